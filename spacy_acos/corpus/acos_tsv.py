@@ -1,0 +1,27 @@
+"""ACOS (Cai et al., 2021): a sentence, then a tab before each `0,1 CATEGORY 2 3,4`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..errors import AcosError
+from ..files.text import numbered_lines
+from ..label import Label
+from .record import Fault, Record, one_sentence, parse_each, token_chars
+
+_SENTIMENTS = {"0": "negative", "1": "neutral", "2": "positive"}
+
+
+def read(path: Path, encoding: str) -> Iterator[Record | Fault]:
+    return parse_each(numbered_lines(path, encoding), _parse)
+
+
+def _parse(origin: str, line: str) -> Record:
+    text, *quads = line.strip().split("\t")
+    text, labels = text.strip(), []
+    for quad in filter(str.strip, quads):
+        first, category, sentiment, second = quad.split()
+        if sentiment not in _SENTIMENTS:
+            raise AcosError(f"unknown sentiment {sentiment!r}: expected 0, 1 or 2")
+        aspect, opinion = (token_chars(text, *map(int, at.split(","))) for at in (first, second))
+        labels.append(Label(aspect, category, opinion, _SENTIMENTS[sentiment]))
+    return one_sentence(origin, text, labels)

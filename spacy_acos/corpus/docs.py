@@ -1,0 +1,78 @@
+"""Records as Docs, and the corpus that `spacy train` reads them from."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import numpy
+from spacy.attrs import SENT_START
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+from spacy.training.corpus import walk_corpus
+from spacy.util import registry
+
+from ..errors import AcosError
+from ..label import ELEMENTS
+from ..storage import Window, write_windows
+from .record import Record
+
+
+def to_doc(record: Record, nlp: Language, elements: tuple[str, ...] = ELEMENTS) -> Doc:
+    doc = nlp.make_doc(record.text)
+    if record.is_divided:
+        # The data's own sentences are the ones that the papers' figures are for.
+        offsets = [token.idx for token in doc]
+        first = {bisect_left(offsets, sentence.start) for sentence in record.sentences}
+        flags = [1 if i == 0 or i in first else -1 for i in range(len(doc))]
+        doc.from_array([SENT_START], numpy.array(flags).astype("uint64"))
+    stretches = {(start, end): labels for start, end, labels in record.sentences}
+    if record.labels or not stretches:
+        whole = (0, len(record.text))
+        stretches[whole] = [*stretches.get(whole, []), *record.labels]
+    notes = [{"kind": "gold", "origin": record.origin}]
+    write_windows(
+        doc, [Window(*chars, x, record.domain, elements, notes) for chars, x in stretches.items()]
+    )
+    return doc
+
+
+def write_docs(docs: Iterable[Doc], path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    DocBin(["ORTH", "SENT_START"], store_user_data=True, docs=docs).to_disk(path)
+
+
+def _doc_bins(path: str | Path) -> Iterator[DocBin]:
+    files = walk_corpus(path, ".spacy") if Path(path).exists() else []
+    if not files:
+        raise AcosError(f"No .spacy file at {path}. Make one with `spacy-acos convert`.")
+    return (DocBin().from_disk(file) for file in files)
+
+
+def count_docs(path: str | Path) -> int:
+    return sum(map(len, _doc_bins(path)))
+
+
+def to_example(gold: Doc) -> Example:
+    """The text to predict has the gold's tokens and sentences, and none of its quads."""
+    words, spaces = [token.text for token in gold], [bool(token.whitespace_) for token in gold]
+    blank = Doc(gold.vocab, words=words, spaces=spaces)
+    if gold.has_annotation("SENT_START"):
+        blank.from_array([SENT_START], gold.to_array([SENT_START]))
+    return Example(blank, gold)
+
+
+def read_examples(path: str | Path, nlp: Language) -> Iterator[Example]:
+    return (to_example(doc) for docs in _doc_bins(path) for doc in docs.get_docs(nlp.vocab))
+
+
+@registry.readers("spacy-acos.Corpus.v1")
+def create_corpus(path: str | None) -> Callable[[Language], Iterable[Example]]:
+    """Unlike spacy.Corpus.v1, this never splits a Doc, which would strip its quads."""
+
+    def read(nlp: Language) -> Iterable[Example]:
+        if path is None:
+            raise AcosError("The corpus has no path. Pass --paths.train and --paths.dev.")
+        return read_examples(path, nlp)
+
+    return read

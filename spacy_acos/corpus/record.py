@@ -1,0 +1,127 @@
+"""What every reader gives: a text with its labels, or a fault with its place in the file."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from ..errors import AcosError
+from ..label import Label, Range
+from ..text.align import occurrences, place
+from ..text.normalize import normalize
+
+T = TypeVar("T")
+
+POLARITIES = {"NEG": "negative", "NEU": "neutral", "POS": "positive"}
+
+
+class Sentence(NamedTuple):
+    start: int
+    end: int
+    labels: list[Label]
+
+
+@dataclass
+class Record:
+    origin: str
+    text: str
+    # Labels that do not say which sentence they are from.
+    labels: list[Label] = field(default_factory=list)
+    sentences: list[Sentence] = field(default_factory=list)
+    domain: str | None = None
+    # Whether `sentences` are all of the text's sentences, and not just those with labels.
+    is_divided: bool = False
+
+    @property
+    def all_labels(self) -> list[Label]:
+        return [*self.labels, *(label for sentence in self.sentences for label in sentence.labels)]
+
+
+class Fault(NamedTuple):
+    origin: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.origin}: {self.cause}"
+
+
+def parse_each(
+    items: Iterable[tuple[str, T]], parse: Callable[[str, T], Record]
+) -> Iterator[Record | Fault]:
+    """One bad item is reported and does not end the file."""
+    for origin, item in items:
+        try:
+            record = parse(origin, item)
+            if not record.text.strip():
+                raise AcosError("the text is empty")
+            yield record
+        except AcosError as error:
+            yield Fault(origin, str(error))
+        except KeyError as error:
+            yield Fault(origin, f"the field {error} is missing")
+        except (ValueError, TypeError, SyntaxError, AttributeError, IndexError) as error:
+            yield Fault(origin, f"not in the layout of this kind of file ({error})")
+
+
+def one_sentence(origin: str, text: str, labels: list[Label]) -> Record:
+    return Record(origin, text, sentences=[Sentence(0, len(text), labels)], is_divided=True)
+
+
+def token_chars(text: str, start: int, end: int) -> Range | None:
+    """The characters of a range of space-separated tokens. -1, -1 is an implicit term."""
+    if (start, end) == (-1, -1):
+        return None
+    tokens = text.split(" ")
+    if not 0 <= start < end <= len(tokens):
+        raise AcosError(f"the offsets {start},{end} are no range of its {len(tokens)} tokens")
+    first = sum(len(token) + 1 for token in tokens[:start])
+    return first, first + len(" ".join(tokens[start:end]))
+
+
+def checked_chars(text: str, start: int, end: int, term: str | None) -> Range:
+    if not 0 <= start < end <= len(text):
+        raise AcosError(f"the offsets {start}-{end} are no range of its {len(text)} characters")
+    if not normalize(text[start:end]).words:
+        raise AcosError(f"the characters {start}-{end} are blank")
+    if term and normalize(term).key != normalize(text[start:end]).key:
+        raise AcosError(f"the characters {start}-{end} are {text[start:end]!r}, not {term!r}")
+    return start, end
+
+
+def locate(text: str, quads: Sequence[Sequence[Any]]) -> list[Label]:
+    """Labels for (aspect, category, opinion, sentiment), whose terms are strings or ranges."""
+    passage = normalize(text)
+
+    def options(term: str | Range | None) -> list[Range]:
+        if not isinstance(term, str):
+            words = term and passage.covering(term)
+            return [words] if words else []
+        found = occurrences(normalize(term).text, passage)
+        if not found:
+            raise AcosError(f"the term {term!r} is not in the text")
+        return found
+
+    pairs = place([(options(quad[0]), options(quad[2])) for quad in quads], passage.words)
+    labels = []
+    for (aspect, category, opinion, sentiment), pair in zip(quads, pairs, strict=True):
+        aspect, opinion = (
+            passage.chars(words) if words and isinstance(term, str) else term
+            for term, words in zip((aspect, opinion), pair, strict=True)
+        )
+        labels.append(Label(aspect, category, opinion, sentiment))
+    return labels
+
+
+def array_items(source: str) -> Iterator[tuple[int, Any]]:
+    """The items of a JSON array, each with the line on which it starts."""
+    items, decoder = json.loads(source), json.JSONDecoder()
+    if not isinstance(items, list):
+        raise AcosError("expected a JSON array")
+    at, line = source.index("["), source.count("\n", 0, source.index("[")) + 1
+    end = at + 1
+    for item in items:
+        while source[end] in ", \t\r\n":
+            end += 1
+        line, at = line + source.count("\n", at, end), end
+        end = decoder.raw_decode(source, at)[1]
+        yield line, item

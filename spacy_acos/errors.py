@@ -1,0 +1,19 @@
+class AcosError(ValueError):
+    """A problem that the user can fix. The message names the cause."""
+
+
+class AcosWarning(UserWarning):
+    """Something was skipped, cut short or assumed."""
+
+
+def check_version(found: int, supported: int, what: str) -> None:
+    if found > supported:
+        raise AcosError(
+            f"{what} has format version {found}, and this release reads up to {supported}. "
+            "Upgrade spacy_acos."
+        )
+
+
+def summarize(heading: str, items: list[str], most: int = 20) -> str:
+    rest = [f"… and {len(items) - most} more"] if len(items) > most else []
+    return "\n  ".join([f"{heading}:", *items[:most], *rest])

@@ -1,0 +1,1 @@
+"""Tables in and out: CSV, TSV, xlsx, JSONL, Parquet and plain text."""

@@ -1,0 +1,95 @@
+"""The base of formats that fill one template for each quad and join the results."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from ..label import TERMS, Range
+from ..text.align import occurrences
+from ..text.normalize import Passage
+from .protocol import Terms
+
+
+class TemplateFormat:
+    separator = " [SSEP] "
+    empty = "NONE"
+    implicit = {"aspect": "IT", "opinion": "NULL"}
+    # Terms stand between spaces, so the target holds the same pieces as the source.
+    spaced = True
+
+    def template(self, elements: Sequence[str]) -> str:
+        """Literal text around fields such as `{aspect}`."""
+        raise NotImplementedError
+
+    def arrange(self, quads: Sequence[Terms]) -> Sequence[Terms]:
+        return quads
+
+    def category_name(self, label: str, description: str) -> str:
+        return label
+
+    def sentiment_name(self, label: str) -> str:
+        return label
+
+    def write(self, quads: Sequence[Terms], passage: Passage, elements: Sequence[str]) -> str:
+        template = self.template(elements)
+        filled = [
+            template.format_map({n: getattr(quad, n) or self.implicit.get(n) for n in elements})
+            for quad in self.arrange(quads)
+        ]
+        return self.separator.join(filled) or self.empty
+
+    def read(
+        self, target: str, passage: Passage, elements: Sequence[str]
+    ) -> Iterator[tuple[Terms | None, Range]]:
+        if target == self.empty:
+            return
+        parts, start = split_template(self.template(elements)), 0
+        for chunk in _literal(self.separator).split(target):
+            readings = [self._terms(fields) for fields in _readings(chunk, parts)]
+            if len(readings) > 1:
+                # A term can hold the template's own words, as "is" in PARAPHRASE.
+                readings.sort(key=lambda terms: _missing_terms(terms, passage))
+            # The separator belongs to the quad after it: writing it is the decision to go on.
+            chars = (max(start - len(self.separator), 0), start + len(chunk))
+            yield readings[0] if readings else None, chars
+            start += len(chunk) + len(self.separator)
+
+    def _terms(self, fields: dict[str, str]) -> Terms:
+        explicit = {name: text for name, text in fields.items() if text != self.implicit.get(name)}
+        return Terms(**explicit)  # type: ignore[arg-type]
+
+
+@cache
+def split_template(template: str) -> tuple[str, ...]:
+    """Literals at even places, field names at odd ones."""
+    return tuple(re.split(r"\{(\w+)\}", template))
+
+
+@cache
+def _literal(text: str) -> re.Pattern[str]:
+    # Normalised text has a space before its punctuation, and a template's own ", " has none.
+    return re.compile(("" if text.startswith(" ") else "(?<! )") + re.escape(text))
+
+
+def _readings(text: str, parts: tuple[str, ...]) -> Iterator[dict[str, str]]:
+    if not text.startswith(parts[0]):
+        return
+    text, name, after = text[len(parts[0]) :], parts[1], parts[2]
+    if len(parts) == 3:
+        if text.endswith(after) and (value := text.removesuffix(after).strip()):
+            yield {name: value}
+        return
+    for match in _literal(after).finditer(text):
+        if value := text[: match.start()].strip():
+            for rest in _readings(text[match.start() :], parts[2:]):
+                yield {name: value, **rest}
+
+
+def _missing_terms(terms: Terms, passage: Passage) -> int:
+    values = (getattr(terms, name) for name in TERMS)
+    return sum(value is not None and not occurrences(value, passage) for value in values)
+
+
+def join_present(separator: str, fields: Sequence[str], elements: Sequence[str]) -> str:
+    """A template of those fields that the task has."""
+    return separator.join(f"{{{name}}}" for name in fields if name in elements)

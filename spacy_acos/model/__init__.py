@@ -1,0 +1,1 @@
+"""Loading, running and training T5. Nothing here knows of spaCy."""

@@ -1,0 +1,198 @@
+"""T5's arithmetic, over weights from anywhere: int8, bf16, or parameters being trained.
+
+transformers' own forward pass cannot pack examples into a row, keep a static cache that sheds
+finished rows, or start without importing itself. The tests hold this one to its results.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+Linear = Callable[[Tensor], Tensor]
+# (layer, input of the block) -> what attention gives, before the output projection.
+Attend = Callable[[int, Tensor], Tensor]
+
+# Finite, so that a row of padding gives no NaN.
+MASKED = -1e9
+
+
+@dataclass(frozen=True)
+class Shape:
+    width: int
+    heads: int
+    head_width: int
+    encoder_layers: int
+    decoder_layers: int
+    buckets: int
+    max_distance: int
+    epsilon: float
+    gated: bool
+    activation: str
+    output_scale: float
+    start_token: int
+
+    @classmethod
+    def of(cls, config: Any) -> "Shape":
+        scaled = getattr(config, "scale_decoder_outputs", False)
+        return cls(
+            config.d_model,
+            config.num_heads,
+            config.d_kv,
+            config.num_layers,
+            config.num_decoder_layers,
+            config.relative_attention_num_buckets,
+            config.relative_attention_max_distance,
+            config.layer_norm_epsilon,
+            config.is_gated_act,
+            config.dense_act_fn,
+            config.d_model**-0.5 if scaled else 1.0,
+            getattr(config, "decoder_start_token_id", None) or config.pad_token_id,
+        )
+
+
+def dissect(model: Any) -> tuple[dict[str, Tensor], dict[str, list[Any]]]:
+    """A transformers T5's small tensors, and the linear modules behind each fused projection."""
+    tensors = {"embedding": model.shared.weight, "head": model.lm_head.weight}
+    modules: dict[str, list[Any]] = {}
+    for side in ("encoder", "decoder"):
+        stack = getattr(model, side)
+        first = stack.block[0].layer[0].SelfAttention
+        tensors[f"{side}.positions"] = first.relative_attention_bias.weight
+        tensors[f"{side}.norm"] = stack.final_layer_norm.weight
+        for i, block in enumerate(stack.block):
+            at, own, dense = f"{side}.{i}", block.layer[0], block.layer[-1].DenseReluDense
+            tensors[f"{at}.own_norm"] = own.layer_norm.weight
+            tensors[f"{at}.dense_norm"] = block.layer[-1].layer_norm.weight
+            modules[f"{at}.own_qkv"] = [getattr(own.SelfAttention, part) for part in "qkv"]
+            modules[f"{at}.own_out"] = [own.SelfAttention.o]
+            modules[f"{at}.up"] = [dense.wi] if hasattr(dense, "wi") else [dense.wi_0, dense.wi_1]
+            modules[f"{at}.down"] = [dense.wo]
+            if side == "decoder":
+                cross = block.layer[1].EncDecAttention
+                tensors[f"{at}.cross_norm"] = block.layer[1].layer_norm.weight
+                modules[f"{at}.cross_q"] = [cross.q]
+                modules[f"{at}.cross_kv"] = [cross.k, cross.v]
+                modules[f"{at}.cross_out"] = [cross.o]
+    return tensors, modules
+
+
+def attention_kernels() -> AbstractContextManager[Any]:
+    """All but cuDNN's, which compiles for every new shape."""
+    kernels = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+    return sdpa_kernel(kernels)
+
+
+@dataclass
+class Network:
+    """Residuals stay in fp32, because T5's grow too large for anything less."""
+
+    shape: Shape
+    tensors: Mapping[str, Tensor]
+    linears: Mapping[str, Linear]
+    dtype: torch.dtype
+    dropout: float = 0.0
+
+    @property
+    def device(self) -> torch.device:
+        return self.tensors["embedding"].device
+
+    def encode(self, tokens: Tensor, bias: Tensor, real: Tensor | None = None) -> Tensor:
+        """With `real`, flat indices of the tokens, padding is left out and the result is flat."""
+        rows, length = tokens.shape
+
+        def own(layer: int, x: Tensor) -> Tensor:
+            qkv = self.linears[f"encoder.{layer}.own_qkv"](x)
+            if real is None:
+                return self.attend(*self.split_heads(qkv), bias)
+            attended = self.attend(*self.split_heads(spread(qkv, real, rows, length)), bias)
+            return attended.flatten(0, 1).index_select(0, real)
+
+        return self.run("encoder", tokens if real is None else tokens.flatten()[real], own)
+
+    def decode(self, tokens: Tensor, bias: Tensor, memory: Tensor, cross_bias: Tensor) -> Tensor:
+        """All positions at once, for training."""
+
+        def own(layer: int, x: Tensor) -> Tensor:
+            return self.attend(*self.split_heads(self.linears[f"decoder.{layer}.own_qkv"](x)), bias)
+
+        def cross(layer: int, x: Tensor) -> Tensor:
+            (query,) = self.split_heads(self.linears[f"decoder.{layer}.cross_q"](x))
+            key, value = self.split_heads(self.linears[f"decoder.{layer}.cross_kv"](memory))
+            return self.attend(query, key, value, cross_bias)
+
+        return self.run("decoder", tokens, own, cross)
+
+    def run(self, side: str, tokens: Tensor, own: Attend, cross: Attend | None = None) -> Tensor:
+        x = self._drop(F.embedding(tokens, self.tensors["embedding"]).float())
+        for layer in range(getattr(self.shape, f"{side}_layers")):
+            at = f"{side}.{layer}"
+            for name, attend in (("own", own), ("cross", cross)):
+                if attend:
+                    attended = attend(layer, self._norm(f"{at}.{name}_norm", x).to(self.dtype))
+                    x = x + self._drop(self.linears[f"{at}.{name}_out"](attended))
+            inner = self.linears[f"{at}.up"](self._norm(f"{at}.dense_norm", x).to(self.dtype))
+            x = x + self._drop(self.linears[f"{at}.down"](self._drop(self._activate(inner))))
+        return self._drop(self._norm(f"{side}.norm", x))
+
+    def split_heads(self, x: Tensor) -> tuple[Tensor, ...]:
+        """(rows, length, parts × inner) as one (rows, heads, length, head width) a part."""
+        parts = x.unflatten(-1, (-1, self.shape.heads, self.shape.head_width)).unbind(2)
+        return tuple(part.transpose(1, 2) for part in parts)
+
+    def attend(self, query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
+        attended = F.scaled_dot_product_attention(query, key, value, bias, self.dropout, scale=1.0)
+        return attended.transpose(1, 2).flatten(2)
+
+    def position_bias(self, side: str, length: int) -> Tensor:
+        """(1, heads, length, length). The decoder's also hides the future."""
+        places = torch.arange(length, device=self.device)
+        offset = places[None, :] - places[:, None]
+        count = self.shape.buckets // (2 if side == "encoder" else 1)
+        exact, distance = count // 2, offset.abs()
+        growth = torch.log(distance.clamp(min=1) / exact) / math.log(
+            self.shape.max_distance / exact
+        )
+        coarse = (exact + (growth * (count - exact)).long()).clamp(max=count - 1)
+        buckets = torch.where(distance < exact, distance, coarse)
+        if side == "encoder":
+            buckets = buckets + (offset > 0) * count
+        # A product, because a lookup's gradient is slow with so many repeats of so few rows.
+        chosen = buckets[..., None] == torch.arange(self.shape.buckets, device=self.device)
+        bias = (chosen.float() @ self.tensors[f"{side}.positions"]).permute(2, 0, 1)[None]
+        if side == "decoder":
+            bias = bias.masked_fill(offset > 0, MASKED)
+        return bias.to(self.dtype).contiguous()
+
+    def _norm(self, name: str, x: Tensor) -> Tensor:
+        return F.rms_norm(x, x.shape[-1:], self.tensors[name], self.shape.epsilon)
+
+    def _activate(self, x: Tensor) -> Tensor:
+        activate = _ACTIVATIONS[self.shape.activation]
+        if not self.shape.gated:
+            return activate(x)
+        gate, value = x.chunk(2, dim=-1)
+        return activate(gate) * value
+
+    def _drop(self, x: Tensor) -> Tensor:
+        return F.dropout(x, self.dropout) if self.dropout else x
+
+
+_ACTIVATIONS: dict[str, Linear] = {
+    "relu": F.relu,
+    "gelu": F.gelu,
+    "gelu_new": lambda x: F.gelu(x, approximate="tanh"),
+    "silu": F.silu,
+}
+
+
+def spread(flat: Tensor, real: Tensor, rows: int, length: int) -> Tensor:
+    """Put the vectors of real tokens back into padded rows."""
+    padded = flat.new_zeros(rows * length, flat.shape[-1]).index_copy_(0, real, flat)
+    return padded.unflatten(0, (rows, length))

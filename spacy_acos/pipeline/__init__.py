@@ -1,0 +1,1 @@
+"""The spaCy component and what `spacy train` needs around it."""

@@ -1,0 +1,21 @@
+"""A learning rate that warms up and decays over a number of epochs, whatever the corpus's size."""
+
+from collections.abc import Iterable
+from math import ceil
+
+from spacy.util import registry
+
+from ..corpus.docs import count_docs
+
+
+@registry.schedules("spacy-acos.WarmupDecay.v1")
+def warmup_decay(
+    learn_rate: float, corpus: str | None, epochs: int, batch_size: int, warmup: float = 0.05
+) -> Iterable[float]:
+    """Linear, to zero at the last step. With no corpus to count, the rate stays as it is."""
+    steps = epochs * ceil(count_docs(corpus) / batch_size) if corpus else 0
+    rising = max(1, round(warmup * steps))
+    for step in range(steps):
+        yield learn_rate * min((step + 1) / rising, (steps - step) / max(1, steps - rising))
+    if not steps:
+        yield learn_rate

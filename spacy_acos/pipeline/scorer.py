@@ -1,0 +1,101 @@
+"""Exact-match scores as the papers count them: over each sentence's set of quads, as strings."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from spacy.scorer import PRFScore
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+
+from ..label import ELEMENTS, Label
+from ..storage import read_windows
+from ..text.normalize import normalize
+from .gold import gold_windows
+
+KINDS = ("EAEO", "IAEO", "EAIO", "IAIO")
+
+Key = tuple[str | None, ...]
+
+
+@registry.scorers("spacy-acos.Scorer.v1")
+def create_scorer() -> Callable[..., dict[str, Any]]:
+    return score_quads
+
+
+def score_quads(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
+    overall, plain, noisy, total = PRFScore(), 0, 0, 0
+    kinds = {kind: PRFScore() for kind in KINDS}
+    elements: dict[str, PRFScore] = defaultdict(PRFScore)
+    for example in examples:
+        for labels, gold, predicted in _sentences(example):
+            total += 1
+            overall.score_set(predicted, gold)
+            # As in table 3, a split holds every sentence with a quad of its kind.
+            for kind in {label.kind for label in labels}:
+                kinds[kind].score_set(predicted, gold)
+            for i, name in enumerate(ELEMENTS):
+                found, wanted = ({key[i] for key in keys} - {None} for keys in (predicted, gold))
+                if found or wanted:
+                    elements[name].score_set(found, wanted)
+            plain += not gold
+            noisy += bool(predicted and not gold)
+    if not total:
+        return {"acos_p": None, "acos_r": None, "acos_f": None}
+    is_quads = "aspect" in elements and "opinion" in elements
+    return {
+        **{f"acos_{name}": value for name, value in _prf(overall).items()},
+        "acos_per_type": {k: _prf(s) for k, s in kinds.items() if is_quads and s.tp + s.fn},
+        "acos_per_element": {name: _prf(elements[name]) for name in ELEMENTS if name in elements},
+        "acos_false_alarms": noisy / plain if plain else None,
+    }
+
+
+def _prf(score: PRFScore) -> dict[str, float]:
+    return {"p": score.precision, "r": score.recall, "f": score.fscore}
+
+
+def key_of(label: Label, text: str) -> Key:
+    aspect, opinion = (text[slice(*c)] if c else None for c in (label.aspect, label.opinion))
+    return _key(aspect, label.category, opinion, label.sentiment)
+
+
+def _key(
+    aspect: str | None, category: str | None, opinion: str | None, sentiment: str | None
+) -> Key:
+    return aspect and normalize(aspect).key, category, opinion and normalize(opinion).key, sentiment
+
+
+def _sentences(example: Example) -> Iterator[tuple[list[Label], set[Key], set[Key]]]:
+    """Gold labels, gold keys and predicted keys, for each stretch that the gold tells apart."""
+    stretches: list[tuple[int, int, list[Label]]] = []
+    for window in gold_windows(example.reference):
+        if stretches and window.start < stretches[-1][1]:
+            start, end, labels = stretches.pop()
+            stretches.append((start, max(end, window.end), labels + window.labels))
+        else:
+            stretches.append((window.start, window.end, window.labels))
+    if not stretches:
+        return
+    found: dict[int, set[Key]] = defaultdict(set)
+    for position, window_start, key in _predictions(example.predicted):
+        inside = (i for i, (start, end, _) in enumerate(stretches) if start <= position < end)
+        # In an annotated Doc, a sentence with no gold has no opinion.
+        found[next(inside, -1 - window_start)].add(key)
+    text = example.reference.text
+    for i, (_, _, labels) in enumerate(stretches):
+        yield labels, {key_of(label, text) for label in labels}, found.pop(i, set())
+    for keys in found.values():
+        yield [], set(), keys
+
+
+def _predictions(doc: Doc) -> Iterator[tuple[int, int, Key]]:
+    text = doc.text
+    for window in read_windows(doc):
+        for label in window.labels:
+            position = label.ranges[0][0] if label.ranges else window.start
+            yield position, window.start, key_of(label, text)
+        for note in window.notes:
+            if note["kind"] == "unplaced":
+                yield window.start, window.start, _key(*(note[name] for name in ELEMENTS))

@@ -1,0 +1,1 @@
+"""Windows, normalising with offsets, and aligning terms."""

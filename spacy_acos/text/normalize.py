@@ -1,0 +1,89 @@
+"""The one spelling of text that the model meets, with a way back to the user's characters."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import accumulate
+
+import regex
+
+from ..label import Range
+
+_QUOTES = str.maketrans("‘’‚‛´ʼ“”„‟", "''''''\"\"\"\"")
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
+_WORD = regex.compile(rf"``|''|[\w--[{_UNSPACED}]]+|\S", regex.V1)
+_ASCII_WORD = re.compile(r"``|''|\w+|[!-~]")
+_CLUSTER = regex.compile(r"\X")
+_INVISIBLE = regex.compile(r"[\p{Cf}\p{Cs}\p{Variation_Selector}]")
+_CONTROL = regex.compile(r"\p{Cc}")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Normalised words, each with the range of characters that it came from."""
+
+    words: list[str]
+    offsets: list[Range]
+
+    @cached_property
+    def text(self) -> str:
+        # The "n" of a split "do n't" stays a word here, so that a term can start with it.
+        return re.sub(r"(?<=\w) n ' t\b", "n ' t", " ".join(self.words))
+
+    @cached_property
+    def key(self) -> str:
+        """The words with no spaces, so that terms match however they are spaced."""
+        return "".join(self.words)
+
+    @cached_property
+    def key_starts(self) -> list[int]:
+        return [0, *accumulate(map(len, self.words))]
+
+    def chars(self, words: Range) -> Range:
+        return self.offsets[words[0]][0], self.offsets[words[1] - 1][1]
+
+    def covering(self, chars: Range) -> Range | None:
+        """The range of the words that a range of characters touches."""
+        hits = [i for i, (a, b) in enumerate(self.offsets) if a < chars[1] and b > chars[0]]
+        return (hits[0], hits[-1] + 1) if hits else None
+
+    def part(self, start: int, end: int) -> "Passage":
+        return Passage(self.words[start:end], self.offsets[start:end])
+
+    def respell(self, spell: Callable[[str], str]) -> "Passage":
+        return replace(self, words=list(map(spell, self.words)))
+
+    @property
+    def has_content(self) -> bool:
+        return any(map(str.isalnum, self.key))
+
+
+def normalize(text: str, offset: int = 0) -> Passage:
+    """Lower-case, straighten quotes, and cut into runs of word characters and single others."""
+    if text.isascii():
+        matches = list(_ASCII_WORD.finditer(text.lower()))
+        offsets = [(match.start() + offset, match.end() + offset) for match in matches]
+    else:
+        folded, origins = [], []
+        for cluster in _CLUSTER.finditer(text):
+            folded.append(_fold(cluster[0]))
+            origins += [(cluster.start() + offset, cluster.end() + offset)] * len(folded[-1])
+        matches = list(_WORD.finditer("".join(folded)))
+        offsets = [(origins[match.start()][0], origins[match.end() - 1][1]) for match in matches]
+    return Passage(['"' if match[0] in ("``", "''") else match[0] for match in matches], offsets)
+
+
+@lru_cache(maxsize=4096)
+def _fold(cluster: str) -> str:
+    visible = _CONTROL.sub(" ", _INVISIBLE.sub("", cluster)).translate(_QUOTES)
+    lowered = unicodedata.normalize("NFKC", visible).lower()
+    folded = unicodedata.normalize("NFKC", lowered).translate(_QUOTES)
+    # "™" becomes "tm", which must not join the word before it.
+    return f" {folded} " if folded[:1].isalnum() and not cluster[0].isalnum() else folded
+
+
+def sentence_key(text: str) -> str:
+    """Letters and digits alone, which one sentence keeps however a data set has tokenised it."""
+    return "".join(filter(str.isalnum, normalize(text).key))
