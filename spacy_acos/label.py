@@ -7,6 +7,7 @@ Range = tuple[int, int]
 
 ELEMENTS = ("aspect", "category", "opinion", "sentiment")
 TERMS = ("aspect", "opinion")
+KINDS = ("EAEO", "IAEO", "EAIO", "IAIO")
 
 
 class Label(NamedTuple):

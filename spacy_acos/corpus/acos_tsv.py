@@ -12,7 +12,7 @@ _SENTIMENTS = {"0": "negative", "1": "neutral", "2": "positive"}
 
 
 def read(path: Path, encoding: str) -> Iterator[Record | Fault]:
-    return parse_each(numbered_lines(path, encoding), _parse)
+    return parse_each(path, numbered_lines(path, encoding), _parse)
 
 
 def _parse(origin: str, line: str) -> Record:

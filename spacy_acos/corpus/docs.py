@@ -1,7 +1,9 @@
 """Records as Docs, and the corpus that `spacy train` reads them from."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy
@@ -13,7 +15,7 @@ from spacy.training.corpus import walk_corpus
 from spacy.util import registry
 
 from ..errors import AcosError
-from ..label import ELEMENTS
+from ..label import ELEMENTS, Label, Range, elements_of
 from ..storage import Window, write_windows
 from .record import Record
 
@@ -26,15 +28,21 @@ def to_doc(record: Record, nlp: Language, elements: tuple[str, ...] = ELEMENTS) 
         first = {bisect_left(offsets, sentence.start) for sentence in record.sentences}
         flags = [1 if i == 0 or i in first else -1 for i in range(len(doc))]
         doc.from_array([SENT_START], numpy.array(flags).astype("uint64"))
-    stretches = {(start, end): labels for start, end, labels in record.sentences}
+    stretches: dict[Range, list[Label]] = defaultdict(list)
+    for start, end, labels in record.sentences:
+        stretches[start, end] += labels
     if record.labels or not stretches:
-        whole = (0, len(record.text))
-        stretches[whole] = [*stretches.get(whole, []), *record.labels]
+        stretches[0, len(record.text)] += record.labels
     notes = [{"kind": "gold", "origin": record.origin}]
     write_windows(
         doc, [Window(*chars, x, record.domain, elements, notes) for chars, x in stretches.items()]
     )
     return doc
+
+
+def to_docs(records: Sequence[Record], nlp: Language) -> Iterator[Doc]:
+    elements = elements_of(label for record in records for label in record.all_labels)
+    return (to_doc(record, nlp, elements or ELEMENTS) for record in records)
 
 
 def write_docs(docs: Iterable[Doc], path: Path) -> None:
@@ -67,12 +75,12 @@ def read_examples(path: str | Path, nlp: Language) -> Iterator[Example]:
 
 
 @registry.readers("spacy-acos.Corpus.v1")
-def create_corpus(path: str | None) -> Callable[[Language], Iterable[Example]]:
+def create_corpus(path: str | None, limit: int = 0) -> Callable[[Language], Iterable[Example]]:
     """Unlike spacy.Corpus.v1, this never splits a Doc, which would strip its quads."""
 
     def read(nlp: Language) -> Iterable[Example]:
         if path is None:
             raise AcosError("The corpus has no path. Pass --paths.train and --paths.dev.")
-        return read_examples(path, nlp)
+        return islice(read_examples(path, nlp), limit or None)
 
     return read

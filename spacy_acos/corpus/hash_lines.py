@@ -11,7 +11,7 @@ from .record import POLARITIES, Fault, Record, locate, one_sentence, parse_each,
 
 
 def read(path: Path, encoding: str) -> Iterator[Record | Fault]:
-    return parse_each(numbered_lines(path, encoding), _parse)
+    return parse_each(path, numbered_lines(path, encoding), _parse)
 
 
 def _parse(origin: str, line: str) -> Record:

@@ -8,17 +8,17 @@ from typing import Any
 from ..errors import AcosError
 from ..files.text import open_text
 from ..label import TERMS, Label
-from .record import POLARITIES, Fault, Record, array_items, one_sentence, parse_each, token_chars
+from .record import POLARITIES, Fault, Record, one_sentence, parse_each, token_chars
 
 
 def read(path: Path, encoding: str) -> Iterator[Record | Fault]:
     with open_text(path, encoding) as file:
         source = file.read()
     try:
-        items = [(f"{path}:{line}", item) for line, item in array_items(source)]
+        items = list(_array_items(source))
     except json.JSONDecodeError as error:
         raise AcosError(f"{path}:{error.lineno}: not valid JSON ({error.msg})") from None
-    return parse_each(items, _parse)
+    return parse_each(path, items, _parse)
 
 
 def _parse(origin: str, item: dict[str, Any]) -> Record:
@@ -28,3 +28,18 @@ def _parse(origin: str, item: dict[str, Any]) -> Record:
         sentiment = POLARITIES.get(quad["sentiment"], quad["sentiment"])
         labels.append(Label(aspect, str(quad["category"]).upper(), opinion, sentiment))
     return one_sentence(origin, text, labels)
+
+
+def _array_items(source: str) -> Iterator[tuple[int, Any]]:
+    """The items of a JSON array, each with the line on which it starts."""
+    items, decoder = json.loads(source), json.JSONDecoder()
+    if not isinstance(items, list):
+        raise AcosError("expected a JSON array")
+    at, line = source.index("["), source.count("\n", 0, source.index("[")) + 1
+    end = at + 1
+    for item in items:
+        while source[end] in ", \t\r\n":
+            end += 1
+        line, at = line + source.count("\n", at, end), end
+        end = decoder.raw_decode(source, at)[1]
+        yield line, item

@@ -1,8 +1,8 @@
 """What every reader gives: a text with its labels, or a fault with its place in the file."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from ..errors import AcosError
@@ -46,10 +46,11 @@ class Fault(NamedTuple):
 
 
 def parse_each(
-    items: Iterable[tuple[str, T]], parse: Callable[[str, T], Record]
+    path: Path, items: Iterable[tuple[int, T]], parse: Callable[[str, T], Record]
 ) -> Iterator[Record | Fault]:
     """One bad item is reported and does not end the file."""
-    for origin, item in items:
+    for line, item in items:
+        origin = f"{path}:{line}"
         try:
             record = parse(origin, item)
             if not record.text.strip():
@@ -110,18 +111,3 @@ def locate(text: str, quads: Sequence[Sequence[Any]]) -> list[Label]:
         )
         labels.append(Label(aspect, category, opinion, sentiment))
     return labels
-
-
-def array_items(source: str) -> Iterator[tuple[int, Any]]:
-    """The items of a JSON array, each with the line on which it starts."""
-    items, decoder = json.loads(source), json.JSONDecoder()
-    if not isinstance(items, list):
-        raise AcosError("expected a JSON array")
-    at, line = source.index("["), source.count("\n", 0, source.index("[")) + 1
-    end = at + 1
-    for item in items:
-        while source[end] in ", \t\r\n":
-            end += 1
-        line, at = line + source.count("\n", at, end), end
-        end = decoder.raw_decode(source, at)[1]
-        yield line, item

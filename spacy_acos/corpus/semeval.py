@@ -23,7 +23,7 @@ def read(path: Path, encoding: str) -> Iterator[Record | Fault]:
         raise AcosError(f"{path}:{error.lineno}: not valid XML ({error})") from None
     root = builder.close()
     units = list(root.iter("Review")) or list(root.iter("sentence"))
-    return parse_each(((f"{path}:{unit.get('line')}", unit) for unit in units), _parse)
+    return parse_each(path, ((int(unit.attrib["line"]), unit) for unit in units), _parse)
 
 
 def _parse(origin: str, unit: Element) -> Record:

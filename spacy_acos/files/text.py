@@ -1,5 +1,3 @@
-import io
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,16 +5,14 @@ from typing import TextIO
 
 from ..errors import AcosError
 
-STDIN = Path("-")
 # UTF-8, with or without a byte order mark.
 DEFAULT_ENCODING = "utf-8-sig"
 
 
 @contextmanager
 def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
-    binary = sys.stdin.buffer if path == STDIN else path.open("rb")
     try:
-        with io.TextIOWrapper(binary, encoding, newline="") as file:
+        with path.open(encoding=encoding, newline="") as file:
             yield file
     except UnicodeError as error:
         raise AcosError(
@@ -25,9 +21,9 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
         ) from None
 
 
-def numbered_lines(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
-    """Lines that are not blank, each with its place as `file:line`."""
+def numbered_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank."""
     with open_text(path, encoding) as file:
         for number, line in enumerate(file, 1):
             if line.strip():
-                yield f"{path}:{number}", line.rstrip("\r\n")
+                yield number, line.rstrip("\r\n")

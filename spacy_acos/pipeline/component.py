@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,6 @@ from ..quad import covering_span
 from ..storage import Window, text_length, write_windows
 from ..text.normalize import Passage
 from ..text.windows import SpanGetter, passages
-from .device import choose_device
 from .runtime import ENGINES, Runtime
 from .teaching import Teacher, TrainingOptions
 
@@ -77,11 +77,22 @@ class AcosGenerator(TrainablePipe):
         names = [self._domain] if self._domain in schemes else self.domains
         return [schemes[name] for name in names]
 
+    @contextmanager
+    def _assume_domain(self, domain: str | None) -> Iterator[None]:
+        """For scoring gold of a known domain, where the setting is "auto"."""
+        setting = self._domain
+        if setting == "auto" and domain in self._runtime.card.domains:
+            self._domain = str(domain)
+        try:
+            yield
+        finally:
+            self._domain = setting
+
     def _passages(self, docs: list[Doc]) -> list[list[Passage]]:
         return [passages(spans, self._max_words) for spans in self._get_spans(docs)]
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        on_gpu = choose_device(self._runtime.device).type == "cuda"
+        on_gpu = self._runtime.device_type == "cuda"
         return super().pipe(stream, batch_size=batch_size * (_GPU_BATCHES if on_gpu else 1))
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Window]]:

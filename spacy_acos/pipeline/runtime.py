@@ -44,6 +44,10 @@ class Runtime:
         return self._checkpoint
 
     @property
+    def device_type(self) -> str:
+        return choose_device(self.device).type
+
+    @property
     def is_loaded(self) -> bool:
         return self._card is not None
 

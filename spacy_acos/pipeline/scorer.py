@@ -9,12 +9,10 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..label import ELEMENTS, Label
+from ..label import ELEMENTS, KINDS, Label
 from ..storage import read_windows
 from ..text.normalize import normalize
 from .gold import gold_windows
-
-KINDS = ("EAEO", "IAEO", "EAIO", "IAIO")
 
 Key = tuple[str | None, ...]
 

@@ -1,0 +1,1 @@
+"""The papers' experiments and the bundled model's recipe, run from project.yml."""

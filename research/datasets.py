@@ -1,0 +1,96 @@
+"""The public data sets by name: where their files are, and how they are fetched and checked."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import requests
+import srsly
+
+from spacy_acos.corpus.reading import read_records
+from spacy_acos.corpus.record import Fault, Record
+from spacy_acos.errors import AcosError
+
+DATA = Path("assets/data")
+
+
+@dataclass(frozen=True)
+class Dataset:
+    # With {} for the split.
+    pattern: str
+    domain: str
+    splits: tuple[str, ...] = ("train", "dev", "test")
+    top_level_only: bool = False
+
+
+DATASETS = {
+    "restaurant": Dataset("acos/restaurant/{}.tsv", "restaurant"),
+    "laptop": Dataset("acos/laptop/{}.tsv", "laptop"),
+    "laptop-l1": Dataset("acos/laptop/{}.tsv", "laptop", top_level_only=True),
+    **{f"asqp-{n}": Dataset(f"asqp/{n}/{{}}.txt", "restaurant") for n in ("rest15", "rest16")},
+    **{
+        f"{task}-{name}": Dataset(f"gas/{task}/{name}/{{}}.txt", domain)
+        for task in ("aope", "uabsa", "aste", "tasd")
+        for name in ("laptop14", "rest14", "rest15", "rest16")
+        for domain in ["laptop" if name == "laptop14" else "restaurant"]
+        if task != "tasd" or not name.endswith("14")
+    },
+    "memd-books": Dataset("memd/books/{}.json", "book"),
+    "memd-clothing": Dataset("memd/clothing/{}.json", "clothing"),
+    "memd-hotel": Dataset("memd/hotel/{}.json", "hotel"),
+    "memd-restaurant": Dataset("memd/restaurant/{}.json", "dining"),
+    "oats-food": Dataset("oats/amazon_ff/{}.txt", "food"),
+    "oats-course": Dataset("oats/coursera/{}.txt", "course"),
+    "oats-hotels": Dataset("oats/hotels/{}.txt", "hotel", ("train", "dev")),
+    "shoes": Dataset("shoes/{}.txt", "shoes", ("train", "dev")),
+    "semeval-restaurant": Dataset("semeval16/restaurant/{}.xml", "restaurant", ("train",)),
+    "semeval-laptop": Dataset("semeval16/laptop/{}.xml", "laptop", ("train",)),
+}
+
+
+@cache
+def _assets() -> dict[Path, dict[str, str]]:
+    return {Path(asset["dest"]): asset for asset in srsly.read_yaml("project.yml")["assets"]}
+
+
+def fetch(file: str, copies: str = "") -> Path:
+    """Weasel carries on after a failed download or a wrong checksum, so the check is here."""
+    path = DATA / file
+    asset = _assets()[path]
+
+    def is_sound(content: bytes) -> bool:
+        return hashlib.md5(content, usedforsecurity=False).hexdigest() == asset["checksum"]
+
+    if path.exists() and is_sound(path.read_bytes()):
+        return path
+    source = str(Path(copies) / file) if copies else asset["url"]
+    try:
+        if copies:
+            content = Path(source).read_bytes()
+        else:
+            response = requests.get(source, timeout=60)
+            response.raise_for_status()
+            content = response.content
+    except OSError as error:
+        raise AcosError(
+            f"Cannot fetch {source} ({type(error).__name__}). With no network, name a folder of "
+            "copies: spacy project run train . --vars.copies FOLDER"
+        ) from None
+    if not is_sound(content):
+        raise AcosError(f"{source} does not have the checksum in project.yml.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path
+
+
+def load(name: str, split: str, copies: str = "") -> tuple[list[Record], list[Fault]]:
+    if name not in DATASETS:
+        raise AcosError(f"Unknown data set {name!r}. Known: {', '.join(DATASETS)}.")
+    dataset = DATASETS[name]
+    records, faults = read_records(fetch(dataset.pattern.format(split), copies))
+    for record in records:
+        record.domain = dataset.domain
+        for _, _, labels in record.sentences if dataset.top_level_only else ():
+            labels[:] = [x._replace(category=str(x.category).partition("#")[0]) for x in labels]
+    return records, faults

@@ -1,0 +1,112 @@
+"""Each method of the papers as a config and its switches."""
+
+from argparse import ArgumentParser
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import train as spacy_train
+from spacy.util import load_config
+
+from .prepare import corpus_path
+
+COMPONENT = "components.acos_generator"
+INITIALIZE = f"initialize.{COMPONENT}"
+CONFIGS = Path(__file__).parent.parent / "configs"
+
+
+@dataclass(frozen=True)
+class Method:
+    config: str
+    # Keys of the component's [initialize] block.
+    switches: dict[str, Any] = field(default_factory=dict)
+
+
+def _weights(value: float) -> dict[str, float]:
+    return {f"{name}_weight": value for name in ("sentiment", "aspect", "opinion")}
+
+
+def _nat_without(*parts: str) -> Method:
+    return Method("paper", {f"format.{part}": False for part in parts})
+
+
+METHODS = {
+    "gen-scl-nat": Method("paper"),
+    "paraphrase": Method(
+        "paper", {"format": {"name": "spacy-acos.Paraphrase.v1"}, **_weights(0.0)}
+    ),
+    "no-sentiment-scl": Method("paper", {"sentiment_weight": 0.0}),
+    "no-aspect-scl": Method("paper", {"aspect_weight": 0.0}),
+    "no-opinion-scl": Method("paper", {"opinion_weight": 0.0}),
+    "no-scl": Method("paper", _weights(0.0)),
+    "no-scan-order": _nat_without("scan_order"),
+    "no-natural-categories": _nat_without("natural_categories"),
+    "no-element-order": _nat_without("element_order"),
+    "no-nat": Method("paper", {"format": {"name": "spacy-acos.Paraphrase.v1"}}),
+    "gas-extraction": Method("gas"),
+    "gas-annotation": Method("gas", {"format.name": "spacy-acos.GasAnnotation.v1"}),
+}
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Departures from a paper's recipe, for less hardware. Their results are kept apart."""
+
+    model: str | None = None
+    epochs: int | None = None
+    learn_rate: float | None = None
+
+    @staticmethod
+    def add_options(parser: ArgumentParser) -> None:
+        parser.add_argument("--model", help="another checkpoint, such as google-t5/t5-small")
+        parser.add_argument("--epochs", type=int)
+        parser.add_argument("--learn-rate", type=float)
+
+    @property
+    def name(self) -> str:
+        parts = [
+            self.model and Path(self.model).name,
+            self.epochs and f"{self.epochs}-epochs",
+            self.learn_rate and f"rate-{self.learn_rate:g}",
+        ]
+        return "_".join(str(part) for part in parts if part) or "as-published"
+
+    @property
+    def overrides(self) -> dict[str, Any]:
+        values = {
+            f"{COMPONENT}.model": self.model,
+            "training.max_epochs": self.epochs,
+            "training.optimizer.learn_rate.learn_rate": self.learn_rate,
+        }
+        return {key: value for key, value in values.items() if value}
+
+
+def overrides_for(method: str, dataset: str) -> dict[str, Any]:
+    # Table 5 of GEN-SCL-NAT, and section 3.1 of GAS.
+    switches = (_weights(0.005) if dataset == "laptop-l1" else {}) | METHODS[method].switches
+    epochs = {"training.max_epochs": 30} if dataset.startswith("tasd") else {}
+    return {
+        "paths.train": str(corpus_path(dataset, "train")),
+        "paths.dev": str(corpus_path(dataset, "dev")),
+        **epochs,
+        **{f"{INITIALIZE}.{key}": value for key, value in switches.items()},
+    }
+
+
+def train(config: str, overrides: dict[str, Any], seed: int, device: str) -> Language:
+    """`spacy train`, keeping the last step as the papers do, with no pauses to score dev."""
+    fixed = {
+        "system.seed": seed,
+        f"{COMPONENT}.device": device,
+        "training.eval_frequency": 10**9,
+        "corpora.dev.limit": 1,
+    }
+    nlp = init_nlp(load_config(CONFIGS / f"{config}.cfg", overrides=fixed | overrides))
+    return spacy_train(nlp)[0]
+
+
+def train_method(method: str, dataset: str, seed: int, scale: Scale, device: str) -> Language:
+    overrides = overrides_for(method, dataset) | scale.overrides
+    return train(METHODS[method].config, overrides, seed, device)

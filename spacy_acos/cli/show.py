@@ -1,0 +1,40 @@
+"""Print the quads of a text. The word `show` can be left out."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..errors import AcosError
+from ..extraction.analysis import fault_of
+from ..files.tables import KINDS
+from ..label import TERMS
+from ..loading import generator_of, load_pipeline
+from .options import add_model_options, format_table, model_settings
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("text", nargs="+")
+    add_model_options(parser)
+
+
+def run(args: Namespace) -> int:
+    text = " ".join(args.text)
+    if name := next((w for w in args.text if " " not in w and Path(w).suffix[1:] in KINDS), None):
+        raise AcosError(
+            f"For a file, use `spacy-acos extract {name}` or `spacy-acos report {name}`."
+        )
+    if fault := fault_of(text):
+        raise AcosError(fault)
+    nlp = load_pipeline(**model_settings(args))
+    doc, elements = nlp(text), generator_of(nlp).elements
+    quads = [quad.to_dict() for quad in doc._.quads]
+    rows = [
+        [
+            *(quad[n] or ("(implicit)" if n in TERMS else "") for n in elements),
+            f"{quad['score']:.2f}",
+        ]
+        for quad in quads
+    ]
+    header = [name.upper() for name in (*elements, "score")]
+    print(format_table([header, *rows]) if rows else "No opinion found.")
+    print(f"Domain: {doc._.acos_domain}")
+    return 0

@@ -1,0 +1,30 @@
+"""Whether a scheme's own sentiment label is praise, complaint or neither."""
+
+import re
+from collections.abc import Iterable
+
+_WORDS = {
+    "positive": re.compile(r"pos(itive)?|good|great|praise|like|love|happy|satisfied"),
+    "negative": re.compile(r"neg(ative)?|bad|poor|complaint|dislike|hate|unhappy|dissatisfied"),
+}
+SIGNS = {"positive": "+", "neutral": "○", "negative": "−"}
+
+
+def tones(labels: Iterable[str | None]) -> dict[str | None, str]:
+    """Numbers are read on a scale of five stars, or of ten if any is above five."""
+    stars = {label: _stars(label or "") for label in labels}
+    numbers = [number for number in stars.values() if number is not None]
+    middle = 0.0 if min(numbers, default=0) < 0 else 3.0 if max(numbers, default=0) <= 5 else 5.5
+    found = {}
+    for label, number in stars.items():
+        words = re.findall(r"[a-z]+", (label or "").lower())
+        named = (tone for tone, pattern in _WORDS.items() if any(map(pattern.fullmatch, words)))
+        found[label] = next(named, "neutral")
+        if number is not None and number != middle:
+            found[label] = "positive" if number > middle else "negative"
+    return found
+
+
+def _stars(label: str) -> float | None:
+    number = re.match(r"-?\d+(\.\d+)?", label)
+    return float(number[0]) if number else label.count("★") or label.count("*") or None

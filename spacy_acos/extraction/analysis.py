@@ -1,0 +1,54 @@
+"""The result for each text, the same in one process and in a Ray actor."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from spacy.language import Language
+
+MAX_CHARACTERS = 100_000
+
+# A chunk is saved whole, so an interruption loses about half a minute of work on two cores.
+_CHUNK_CHARACTERS = {"cpu": 40_000, "cuda": 1_000_000}
+_CHUNK_ROWS = 20_000
+
+Result = dict[str, Any]
+
+
+def fault_of(text: Any) -> str | None:
+    if isinstance(text, list | dict | bytes):
+        return f"the review is a {type(text).__name__}, not text"
+    if isinstance(text, str) and len(text) > MAX_CHARACTERS:
+        return f"the review has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"
+    return None
+
+
+def readable(value: Any) -> str:
+    """A cell as text that spaCy can hold. An empty cell may be None or NaN."""
+    text = "" if value is None or value != value else str(value)
+    return text.encode(errors="replace").decode()
+
+
+def analyze(nlp: Language, texts: Sequence[str]) -> list[Result]:
+    # Without a zone, the vocabulary would keep every word of the stream.
+    with nlp.memory_zone():
+        return [
+            {
+                "domain": doc._.acos_domain if text.strip() else None,
+                "quads": [quad.to_dict() for quad in doc._.quads],
+            }
+            for text, doc in zip(texts, nlp.pipe(texts), strict=True)
+        ]
+
+
+def chunks(texts: Iterable[str], device: str) -> Iterator[list[str]]:
+    """The first are small, so that the progress bar soon knows the time left."""
+    largest = _CHUNK_CHARACTERS[device]
+    chunk, size, limit = [], 0, largest // 16
+    for text in texts:
+        chunk.append(text)
+        size += len(text)
+        if size >= limit or len(chunk) >= _CHUNK_ROWS:
+            yield chunk
+            chunk, size, limit = [], 0, min(2 * limit, largest)
+    if chunk:
+        yield chunk

@@ -1,0 +1,163 @@
+"""Any table as a stream of rows that know their line."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import AcosError
+from .cells import SAMPLE_ROWS, Cells, csv_cells, find_header, is_blank, xlsx_cells
+from .text import DEFAULT_ENCODING, numbered_lines
+
+KINDS = ("csv", "tsv", "xlsx", "jsonl", "parquet", "txt")
+_SUFFIXES = {"ndjson": "jsonl", "json": "jsonl", "pq": "parquet", "tab": "tsv", "": "txt"}
+_TEXT_NAMES = re.compile(
+    r"(customer|user|guest)?(review|comment|feedback)s?(text|body|content)?"
+    r"|text|body|content|sentence|message"
+)
+
+
+class Row(NamedTuple):
+    line: int
+    values: dict[str, Any]
+    fault: str | None = None
+
+
+def name_key(name: str) -> str:
+    """Column names match whatever their case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def match_column(name: str, columns: Iterable[str]) -> str | None:
+    alike = [column for column in columns if name_key(column) == name_key(name)]
+    return name if name in alike else next(iter(alike), None)
+
+
+def require_column(name: str, columns: Iterable[str]) -> str:
+    columns = list(columns)
+    if (found := match_column(name, columns)) is None:
+        raise AcosError(f"There is no column {name!r}. The columns are: {', '.join(columns)}.")
+    return found
+
+
+def kind_of(path: Path) -> str:
+    suffix = path.suffix.lower().removeprefix(".")
+    kind = _SUFFIXES.get(suffix, suffix)
+    if kind not in KINDS:
+        raise AcosError(f"{path} is not a kind of file that is known here: {', '.join(KINDS)}.")
+    return kind
+
+
+@dataclass
+class Table:
+    """Can be read more than once."""
+
+    path: Path
+    kind: str | None = None
+    encoding: str = DEFAULT_ENCODING
+    text_column: str | None = None
+    sheet: str | None = None
+
+    def __iter__(self) -> Iterator[Row]:
+        lines = numbered_lines(self.path, self.encoding)
+        match self.kind or kind_of(self.path):
+            case "csv" | "tsv":
+                return self._under_header(csv_cells(self.path, self.encoding, self._is_text_name))
+            case "xlsx":
+                return self._under_header(xlsx_cells(self.path, self.sheet, self._is_text_name))
+            case "jsonl":
+                return (_json_row(number, line) for number, line in lines)
+            case "parquet":
+                return self._parquet_rows()
+            case _:
+                return (Row(number, {"text": line}) for number, line in lines)
+
+    def _is_text_name(self, name: str) -> bool:
+        if self.text_column:
+            return name_key(name) == name_key(self.text_column)
+        return bool(_TEXT_NAMES.fullmatch(name_key(name)))
+
+    def _under_header(self, rows: Iterator[Cells]) -> Iterator[Row]:
+        head = list(islice(rows, SAMPLE_ROWS))
+        if not head:
+            return
+        at = find_header(head, self._is_text_name)
+        header = head[at].values
+        names = _column_names(header)
+        for line, cells, fault in chain(head[at + 1 :], rows):
+            if cells == header:
+                continue
+            extra = [i for i in range(len(names), len(cells)) if not is_blank(cells[i])]
+            if extra and not fault:
+                fault = f"{extra[-1] + 1} cells under {len(names)} headings; is a quote missing?"
+            values = {
+                name: cells[i] if i < len(cells) else None
+                for i, name in enumerate(names)
+                if not is_blank(header[i]) or (i < len(cells) and not is_blank(cells[i]))
+            }
+            yield Row(line, values | {f"column_{i + 1}": cells[i] for i in extra}, fault)
+
+    def _parquet_rows(self) -> Iterator[Row]:
+        import pyarrow
+        from pyarrow.parquet import ParquetFile
+
+        try:
+            batches = ParquetFile(self.path).iter_batches(1024)
+            rows = (values for batch in batches for values in batch.to_pylist())
+            yield from (Row(number, values) for number, values in enumerate(rows, 1))
+        except pyarrow.ArrowInvalid as error:
+            raise AcosError(f"{self.path} is not a Parquet file that opens ({error}).") from None
+
+    def find_text_column(self) -> str:
+        head = list(islice(self, SAMPLE_ROWS))
+        rows = [row.values for row in head if not row.fault]
+        if not rows:
+            cause = f" Line {head[0].line}: {head[0].fault}" if head else ""
+            raise AcosError(f"{self.path} has no rows that can be read.{cause}")
+        columns = list(dict.fromkeys(name for row in rows for name in row))
+        if self.text_column:
+            return require_column(self.text_column, columns)
+        named = [name for name in columns if self._is_text_name(name)]
+        prose = [name for name in columns if _is_prose([row.get(name) for row in rows])]
+        candidates = [name for name in named if name in prose] or prose or named or columns
+        if len(named) == 1 and not _is_numbers([row.get(named[0]) for row in rows]):
+            return named[0]
+        if len(candidates) == 1 and len(candidates[0].split()) < 4:
+            return candidates[0]
+        raise AcosError(
+            f"Name the column with the reviews with --text-column: {', '.join(map(repr, candidates))}."
+            " If that is a review itself, the file needs a row of headings."
+        )
+
+
+def _is_prose(values: list[Any]) -> bool:
+    lengths = [len(value.split()) for value in values if isinstance(value, str) and value.strip()]
+    return bool(lengths) and sum(lengths) >= 4 * len(lengths)
+
+
+def _is_numbers(values: list[Any]) -> bool:
+    filled = [str(value) for value in values if not is_blank(value)]
+    return bool(filled) and not any(char.isalpha() for value in filled for char in value)
+
+
+def _column_names(header: Iterable[Any]) -> list[str]:
+    names: list[str] = []
+    for i, cell in enumerate(header, 1):
+        name = f"column_{i}" if is_blank(cell) else " ".join(str(cell).split())
+        while name in names:
+            name = f"{name}_{i}"
+        names.append(name)
+    return names
+
+
+def _json_row(number: int, line: str) -> Row:
+    try:
+        values = json.loads(line)
+    except json.JSONDecodeError as error:
+        return Row(number, {"line": line}, f"not one whole JSON object a line ({error.msg})")
+    if not isinstance(values, dict):
+        return Row(number, {"line": line}, "not one whole JSON object a line")
+    return Row(number, values)

@@ -1,0 +1,36 @@
+"""A pipeline from what a user names on the command line."""
+
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from .errors import AcosError
+from .pipeline.component import AcosGenerator
+
+FACTORY = "acos_generator"
+
+
+def load_pipeline(model: str | None = None, **settings: Any) -> Language:
+    """`model` is a saved pipeline, an installed one, or whatever the component's setting takes."""
+    settings = {name: value for name, value in settings.items() if value is not None}
+    folder = None
+    if model and (Path(model) / "config.cfg").exists():
+        folder = Path(model)
+    elif model and not Path(model).exists() and spacy.util.is_package(model):
+        folder = next(spacy.util.get_package_path(model).glob("*/config.cfg"), Path()).parent
+    if folder is None:
+        nlp = spacy.blank("en")
+        nlp.add_pipe(FACTORY, config={**settings, "model": model} if model else settings)
+        return nlp
+    components = spacy.util.load_config(folder / "config.cfg")["components"]
+    names = [name for name, config in components.items() if config.get("factory") == FACTORY]
+    if not names:
+        raise AcosError(f"The pipeline {model} has no {FACTORY} component.")
+    overrides = {f"components.{names[0]}.{key}": value for key, value in settings.items()}
+    return spacy.load(folder, config=overrides)
+
+
+def generator_of(nlp: Language) -> AcosGenerator:
+    return next(pipe for _, pipe in nlp.pipeline if isinstance(pipe, AcosGenerator))
