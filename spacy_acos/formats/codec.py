@@ -75,6 +75,8 @@ class Codec:
         truncated: bool = False,
     ) -> Reading:
         reading = Reading(notes=[{"kind": "truncated"}] if truncated else [])
+        if truncated and isinstance(self.format, TemplateFormat):
+            target = self.format.without_open_separator(target)
         kept = []
         for terms, chars in self.format.read(target, passage, self.elements):
             if truncated and chars[1] == len(target) and not self._has_known_labels(terms):

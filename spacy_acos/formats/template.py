@@ -44,15 +44,20 @@ class TemplateFormat:
         if target == self.empty:
             return
         parts, start = split_template(self.template(elements)), 0
-        for chunk in _literal(self.separator).split(target):
+        for chunk in _between_quads(self.separator, parts[-1], parts[0]).split(target):
             readings = [self._terms(fields) for fields in _readings(chunk, parts)]
             if len(readings) > 1:
                 # A term can hold the template's own words, as "is" in PARAPHRASE.
-                readings.sort(key=lambda terms: _missing_terms(terms, passage))
+                readings.sort(key=lambda terms: _misfit(terms, passage))
             # The separator belongs to the quad after it: writing it is the decision to go on.
             chars = (max(start - len(self.separator), 0), start + len(chunk))
             yield readings[0] if readings else None, chars
             start += len(chunk) + len(self.separator)
+
+    def without_open_separator(self, target: str) -> str:
+        """A target that was cut off inside a separator still ends with a whole quad."""
+        starts = (self.separator[:size] for size in range(len(self.separator), 0, -1))
+        return target.removesuffix(next(filter(target.endswith, starts), ""))
 
     def _terms(self, fields: dict[str, str]) -> Terms:
         explicit = {name: text for name, text in fields.items() if text != self.implicit.get(name)}
@@ -68,7 +73,15 @@ def split_template(template: str) -> tuple[str, ...]:
 @cache
 def _literal(text: str) -> re.Pattern[str]:
     # Normalised text has a space before its punctuation, and a template's own ", " has none.
-    return re.compile(("" if text.startswith(" ") else "(?<! )") + re.escape(text))
+    return re.compile(("" if text.startswith(" ") else "(?<! )") + f"(?={re.escape(text)})")
+
+
+@cache
+def _between_quads(separator: str, closing: str, opening: str) -> re.Pattern[str]:
+    if not closing:
+        return re.compile(re.escape(separator))
+    before, after = re.escape(closing), re.escape(opening)
+    return re.compile(f"(?<=[^ ]{before}){re.escape(separator)}(?={after}|$)")
 
 
 def _readings(text: str, parts: tuple[str, ...]) -> Iterator[dict[str, str]]:
@@ -85,9 +98,11 @@ def _readings(text: str, parts: tuple[str, ...]) -> Iterator[dict[str, str]]:
                 yield {name: value, **rest}
 
 
-def _missing_terms(terms: Terms, passage: Passage) -> int:
+def _misfit(terms: Terms, passage: Passage) -> tuple[int, int]:
+    """Terms that are not in the passage, and then how much has gone to the labels."""
     values = (getattr(terms, name) for name in TERMS)
-    return sum(value is not None and not occurrences(value, passage) for value in values)
+    missing = sum(value is not None and not occurrences(value, passage) for value in values)
+    return missing, len(terms.category or "") + len(terms.sentiment or "")
 
 
 def join_present(separator: str, fields: Sequence[str], elements: Sequence[str]) -> str:

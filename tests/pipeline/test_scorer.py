@@ -1,0 +1,58 @@
+import pytest
+from spacy.training import Example
+
+from spacy_acos.corpus.docs import write_docs
+from spacy_acos.pipeline.schedule import warmup_decay
+from spacy_acos.pipeline.scorer import score_quads
+from spacy_acos.storage import Window, write_windows
+
+TEXT = "Cold soup, nice bar."
+SOUP, BAR = ("soup", "FOOD", "Cold", "negative"), ("bar", "ROOM", "nice", "positive")
+IMPLIED = (None, "SERVICE", None, "negative")
+
+
+def test_counts(gold):
+    scores = score_quads(
+        [
+            Example(gold(TEXT, SOUP, SOUP, (*BAR[:3], "neutral")), gold(TEXT, SOUP, BAR, IMPLIED)),
+            Example(gold(TEXT, SOUP), gold(TEXT, SOUP)),
+            Example(gold(TEXT, BAR), gold(TEXT)),
+            Example(gold(TEXT), gold(TEXT)),
+        ]
+    )
+    assert (scores["acos_p"], scores["acos_r"]) == pytest.approx((2 / 4, 2 / 4))
+    assert scores["acos_per_type"]["EAEO"] == pytest.approx({"p": 2 / 3, "r": 2 / 4, "f": 4 / 7})
+    assert scores["acos_per_type"]["IAIO"]["r"] == pytest.approx(1 / 3)
+    assert scores["acos_per_element"]["aspect"]["p"] == pytest.approx(3 / 4)
+    assert scores["acos_false_alarms"] == 0.5
+
+
+def test_terms_are_compared_as_strings(gold):
+    predicted = gold("Soup? Cold soup.", ("Soup", *SOUP[1:]))
+    assert score_quads([Example(predicted, gold(predicted.text, SOUP))])["acos_f"] == 1.0
+
+
+def test_a_prediction_that_is_no_span_counts_as_wrong(gold):
+    predicted = gold(TEXT)
+    note = {
+        "kind": "unplaced",
+        "aspect": "soups",
+        "category": "FOOD",
+        "opinion": "cold",
+        "sentiment": "negative",
+    }
+    write_windows(predicted, [Window(0, len(TEXT), notes=[note])])
+    examples = [Example(predicted, gold(TEXT, SOUP)), Example(gold(TEXT, BAR), gold(TEXT, BAR))]
+    assert score_quads(examples)["acos_p"] == pytest.approx(0.5)
+
+
+def test_a_doc_that_nobody_labelled_is_not_scored(gold, nlp):
+    assert score_quads([Example(gold(TEXT, SOUP), nlp.make_doc(TEXT))])["acos_f"] is None
+
+
+def test_the_schedule_spans_the_epochs(gold, tmp_path):
+    write_docs([gold(TEXT)] * 3, tmp_path / "train.spacy")
+    rates = list(
+        warmup_decay(1.0, str(tmp_path / "train.spacy"), epochs=3, batch_size=2, warmup=0.3)
+    )
+    assert rates == [0.5, 1.0, 1.0, 0.75, 0.5, 0.25]

@@ -1,0 +1,77 @@
+import hashlib
+import sys
+from pathlib import Path
+
+import pytest
+from spacy.util import load_config, load_model_from_config
+
+from research import datasets, experiments
+from research.methods import CONFIGS, METHODS, Scale, overrides_for
+from research.published import TABLES
+from spacy_acos import AcosError
+from spacy_acos.formats import create_format
+
+
+def configured(method, dataset="restaurant"):
+    path = CONFIGS / f"{METHODS[method].config}.cfg"
+    return load_config(path, overrides=overrides_for(method, dataset))
+
+
+def test_each_method_is_a_different_valid_config():
+    blocks = [configured(name)["initialize"]["components"]["acos_generator"] for name in METHODS]
+    assert all(create_format(block["format"]) for block in blocks)
+    assert len(set(map(str, blocks))) == len(METHODS)
+
+
+def test_the_papers_settings():
+    block = configured("no-aspect-scl", "laptop-l1")["initialize"]["components"]["acos_generator"]
+    assert (block["opinion_weight"], block["aspect_weight"], block["temperature"]) == (
+        0.005,
+        0,
+        0.25,
+    )
+    assert configured("gas-annotation", "tasd-rest15")["training"]["max_epochs"] == 30
+
+
+@pytest.mark.parametrize("path", sorted(CONFIGS.glob("*.cfg")), ids=lambda path: path.stem)
+def test_configs_build(path):
+    assert load_model_from_config(load_config(path), auto_fill=True).pipe_names == [
+        "acos_generator"
+    ]
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_table_with_no_runs_says_so(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "not run" in experiments.render_table(TABLES[name], Scale())
+
+
+def test_finished_runs_are_skipped_and_compared(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for method, scores in {
+        "paraphrase": (0.58, 0.59, 0.60),
+        "gen-scl-nat": (0.60, 0.61, 0.62),
+    }.items():
+        for seed, score in enumerate(scores):
+            path = experiments.result_path(Scale(), "restaurant", method, seed)
+            experiments.save_result(path, {"none": {"acos_f": score}})
+    monkeypatch.setattr(
+        sys, "argv", ["x", "scl-2", "--datasets", "restaurant", "--seeds", "0", "2"]
+    )
+    experiments.main()
+    # t = 2 / sqrt(2 / 3), with 4 degrees of freedom.
+    assert "| 61.0 ± 1.0 (n=3), p=0.035 [62.62] | not run [45.16]" in capsys.readouterr().out
+
+
+def test_fetching_checks_the_checksum(tmp_path, monkeypatch):
+    names = [d.pattern.format(split) for d in datasets.DATASETS.values() for split in d.splits]
+    assert {datasets.DATA / name for name in names} <= set(datasets._assets())
+    monkeypatch.chdir(tmp_path)
+    asset = {"checksum": hashlib.md5(b"right").hexdigest()}
+    monkeypatch.setattr(datasets, "_assets", lambda: {datasets.DATA / "a.txt": asset})
+    Path("a.txt").write_bytes(b"wrong")
+    with pytest.raises(AcosError, match="checksum"):
+        datasets.fetch("a.txt", copies=".")
+    Path("a.txt").write_bytes(b"right")
+    datasets.fetch("a.txt", copies=".").write_bytes(b"spoiled later")
+    assert datasets.fetch("a.txt", copies=".").read_bytes() == b"right"

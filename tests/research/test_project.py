@@ -1,0 +1,45 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent.parent
+
+
+def copy_project(folder, *names):
+    for name in names:
+        source, ignored = ROOT / name, shutil.ignore_patterns("data", "__pycache__")
+        if source.is_dir():
+            shutil.copytree(source, folder / name, ignore=ignored)
+        else:
+            shutil.copy(source, folder)
+
+
+def python(*arguments, **options):
+    result = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def test_the_smoke_workflow_learns(tmp_path):
+    copy_project(tmp_path, "project.yml", "configs", "assets")
+    assert "SCL OPIN" in python("-m", "spacy", "project", "run", "smoke", cwd=tmp_path)
+    assert json.loads((tmp_path / "metrics/smoke.json").read_bytes())["acos_f"] > 0.6
+
+
+def test_an_installed_wheel_runs_outside_the_checkout(tmp_path):
+    source, site = tmp_path / "source", tmp_path / "site"
+    source.mkdir()
+    copy_project(source, "spacy_acos", "setup.cfg", "pyproject.toml", "README.md", "LICENSE")
+    python("-m", "pip", "install", "--no-deps", "--target", site, source)
+    (tmp_path / "in.txt").write_text("The soup was cold.")
+    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
+    code = """
+import spacy_acos.cli.main as cli
+print(cli.__file__, cli.run(["report", "in.txt"]))
+"""
+    assert python("-c", code, **options).split() == [str(site / "spacy_acos/cli/main.py"), "0"]
+    assert "soup" in (tmp_path / "report.html").read_text("utf-8")
+    assert (site / "spacy_acos/bundled/MODEL_CARD.md").exists()
