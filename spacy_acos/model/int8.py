@@ -1,12 +1,15 @@
-"""Matrix products in int8 on x86, through the oneDNN that torch ships."""
+"""Matrix products in int8 on x86, through the oneDNN and FBGEMM that torch ships."""
 
 import platform
+import warnings
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
 
 # Without VNNI, pairs of products are summed in 16 bits, which 2 × 255 × 63 just fits.
 _WEIGHT_PEAK = 63
+_TINY = torch.tensor(1e-20)
 
 
 def is_available() -> bool:
@@ -23,22 +26,43 @@ def quantize(weight: Tensor) -> tuple[Tensor, Tensor]:
 class Int8Linear:
     """Each input row has its own scale, so no row's result depends on the rest of the batch."""
 
-    def __init__(self, weight: Tensor, scale: Tensor, sums: Tensor, *, signed: bool) -> None:
-        self._packed = torch.ops.onednn.qlinear_prepack(weight, None)
-        self._scale, self._signed = scale.clone(), signed
-        self._zero_points = torch.zeros(len(scale), dtype=torch.long)
-        # Signed inputs are moved up by 128, and this takes that out again.
-        self._bias = -128.0 * sums * scale if signed else None
+    def __init__(self, weight: Tensor, scale: Tensor, *, signed: bool, few_rows: bool) -> None:
+        self._signed = signed
+        # On AVX2, oneDNN is faster a row, but lays the weights out anew at every call.
+        kernel = _fbgemm if few_rows and _has_fbgemm() else _onednn
+        self._multiply = kernel(weight, scale.clone(), 128 if signed else 0)
 
     def __call__(self, x: Tensor) -> Tensor:
-        rows = x.reshape(-1, x.shape[-1])
-        if self._signed:
-            step = rows.abs().amax(1, keepdim=True).div_(127).add_(1e-20)
-        else:
-            step = rows.amax(1, keepdim=True).div_(255).add_(1e-20)
-        levels = (rows / step).add_(128.5 if self._signed else 0.5).to(torch.uint8)
-        product = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, 0, self._packed, self._scale, self._zero_points, self._bias,
-            1.0, 0, torch.float32, "none", [], "",
-        )  # fmt: skip
-        return product.mul_(step).view(*x.shape[:-1], -1)
+        peak = (x.abs() if self._signed else x).amax(-1, keepdim=True)
+        step = torch.add(_TINY, peak, alpha=1 / (127 if self._signed else 255))
+        return self._multiply(x / step).mul_(step)
+
+
+def _has_fbgemm() -> bool:
+    has_kernel = hasattr(torch.ops.quantized, "linear_with_input_q_dq_qweight_dq_output_fp32")
+    return has_kernel and torch.backends.quantized.engine in ("x86", "fbgemm")
+
+
+def _fbgemm(weight: Tensor, scale: Tensor, zero_point: int) -> Callable[[Tensor], Tensor]:
+    zeros = torch.zeros(len(scale), dtype=torch.long)
+    # torch means to retire quantised tensors. oneDNN takes over in a release that has.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        matrix = torch._make_per_channel_quantized_tensor(weight, scale.double(), zeros, 0)
+    packed = torch.ops.quantized.linear_prepack(matrix, None)
+    kernel = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+    return lambda x: kernel(x, 1.0, zero_point, packed)
+
+
+def _onednn(weight: Tensor, scale: Tensor, zero_point: int) -> Callable[[Tensor], Tensor]:
+    zeros = torch.zeros(len(scale), dtype=torch.long)
+    packed = torch.ops.onednn.qlinear_prepack(weight, None)
+    # Inputs are moved up by the zero point, and this takes that out again.
+    bias = -zero_point * weight.sum(1, dtype=torch.int32) * scale
+
+    def multiply(x: Tensor) -> Tensor:
+        levels = x.add_(zero_point + 0.5).to(torch.uint8)
+        return torch.ops.onednn.qlinear_pointwise(
+            levels, 1.0, 0, packed, scale, zeros, bias, 1.0, 0, torch.float32, "none", [], ""
+        )
+
+    return multiply

@@ -147,6 +147,10 @@ class Network:
         return tuple(part.transpose(1, 2) for part in parts)
 
     def attend(self, query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
+        if query.shape[2] == 1 and query.is_cpu and not self.dropout:
+            # For one query, a matrix product a head costs more to start than to compute.
+            weights = (query * key).sum(-1, keepdim=True).add_(bias.mT).softmax(-2)
+            return (weights * value).sum(-2).flatten(1)[:, None]
         attended = F.scaled_dot_product_attention(query, key, value, bias, self.dropout, scale=1.0)
         return attended.transpose(1, 2).flatten(2)
 

@@ -22,6 +22,8 @@ GROWING = {"own_kv": -2, "tokens": -1, "log_probs": -1}
 
 # A beam this far below a finished one, in log probability, can neither win nor sway a vote.
 _HOPELESS = 9.0
+# Few enough for the encoder's activations to stay in a CPU's cache.
+_CPU_ENCODER_TOKENS = 768
 
 
 class Stepper:
@@ -44,24 +46,20 @@ class Stepper:
         network, shape, device = self.network, self.network.shape, self.network.device
         rows, beams, layers = len(sources), self.search.beams, shape.decoder_layers
         padded = torch.tensor([[*source, *[-1] * (length - len(source))] for source in sources])
-        real = (padded >= 0).flatten().nonzero()[:, 0].to(device)
+        padding = ((padded < 0) * MASKED).to(device, network.dtype)[:, None, None, :]
+        cross_kv = padding.new_empty(rows, layers, 2, shape.heads, length, shape.head_width)
+        size = max(1, _CPU_ENCODER_TOKENS // length) if device.type == "cpu" else rows
+        for part in zip(padded.split(size), padding.split(size), cross_kv.split(size), strict=True):
+            self._encode(*part)
         padded = padded.to(device)
         tokens = padded.clamp(min=0)
-        padding = ((padded < 0) * MASKED).to(network.dtype)[:, None, None, :]
-        bias = network.position_bias("encoder", length) + padding
-        memory = network.encode(tokens, bias, real).to(network.dtype)
-        cross_kv = memory.new_empty(rows, layers, 2, shape.heads, length, shape.head_width)
-        for layer in range(layers):
-            projected = network.linears[f"decoder.{layer}.cross_kv"](memory)
-            for i, part in enumerate(network.split_heads(spread(projected, real, rows, length))):
-                cross_kv[:, layer, i] = part
         total = torch.full((rows, beams), -inf, dtype=self._dtype, device=device)
         total[:, 0] = 0
         state = {
             "id": torch.tensor(ids, device=device),
             "cross_kv": cross_kv,
             "padding": padding,
-            "own_kv": memory.new_empty(rows, beams, layers, 2, shape.heads, 0, shape.head_width),
+            "own_kv": padding.new_empty(rows, beams, layers, 2, shape.heads, 0, shape.head_width),
             "tokens": tokens.new_empty(rows, beams, 0),
             "log_probs": total.new_empty(rows, beams, 0),
             "last": tokens.new_full((rows, beams), shape.start_token),
@@ -77,6 +75,16 @@ class Stepper:
             state["source_head"] = network.tensors["head"][tokens].to(self._dtype)
             state["source_bias"] = (unusable * MASKED).to(self._dtype)[:, None, :]
         return state
+
+    def _encode(self, padded: Tensor, padding: Tensor, cross_kv: Tensor) -> None:
+        network, (rows, length) = self.network, padded.shape
+        real = (padded >= 0).flatten().nonzero()[:, 0].to(network.device)
+        bias = network.position_bias("encoder", length) + padding
+        memory = network.encode(padded.to(network.device), bias, real).to(network.dtype)
+        for layer in range(network.shape.decoder_layers):
+            projected = network.linears[f"decoder.{layer}.cross_kv"](memory)
+            for i, part in enumerate(network.split_heads(spread(projected, real, rows, length))):
+                cross_kv[:, layer, i] = part
 
     def candidates(self, state: State) -> Tensor:
         """The token that each column of a step's probabilities stands for."""

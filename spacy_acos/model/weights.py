@@ -67,7 +67,7 @@ def cached_int8_network(checkpoint: Checkpoint) -> Network:
     with safe_open(path, "pt") as file:
         shape = Shape(**json.loads(file.metadata()["shape"]))
         names = file.keys()
-    # oneDNN keeps its own copy of the matrices. Two mappings let the one that it read be freed.
+    # The kernels keep their own copy of the matrices. With two mappings, the first can be freed.
     network = _assemble(shape, _read(path, names))
     tensors = _read(path, list(network.tensors))
     network.tensors = {"head": tensors["embedding"], **tensors}
@@ -96,7 +96,7 @@ def _quantized(model: Any) -> dict[str, Tensor]:
         del stored["head"]
     for name, parts in modules.items():
         weight, scale = quantize(_fused(parts).cpu())
-        stored |= {f"{name}:int8": weight, f"{name}:scale": scale, f"{name}:sums": weight.sum(1)}
+        stored |= {f"{name}:int8": weight, f"{name}:scale": scale}
     return stored
 
 
@@ -106,8 +106,9 @@ def _assemble(shape: Shape, stored: dict[str, Tensor]) -> Network:
     after_relu = shape.activation == "relu" and not shape.gated
     linears = {
         name: Int8Linear(
-            *(stored[f"{name}:{part}"] for part in ("int8", "scale", "sums")),
+            *(stored[f"{name}:{part}"] for part in ("int8", "scale")),
             signed=not (after_relu and name.endswith(".down")),
+            few_rows=name.startswith("decoder") and not name.endswith(".cross_kv"),
         )
         for name in (key.removesuffix(":int8") for key in stored if key.endswith(":int8"))
     }

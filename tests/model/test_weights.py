@@ -12,12 +12,13 @@ pytestmark = pytest.mark.skipif(not int8.is_available(), reason="int8 needs x86"
 
 
 @pytest.mark.parametrize("signed", [True, False])
-def test_int8_is_close_and_blind_to_other_rows(signed):
+@pytest.mark.parametrize("few_rows", [True, False])
+def test_int8_is_close_and_blind_to_other_rows(signed, few_rows):
     torch.manual_seed(0)
     weight, x = torch.randn(96, 256), torch.randn(70, 256) * torch.logspace(-2, 4, 70)[:, None]
     x = x if signed else x.relu()
     levels, scale = int8.quantize(weight)
-    linear = int8.Int8Linear(levels, scale, levels.sum(1), signed=signed)
+    linear = int8.Int8Linear(levels, scale, signed=signed, few_rows=few_rows)
     exact = x @ weight.T
     assert ((linear(x) - exact).norm(dim=1) / exact.norm(dim=1)).max() < 0.03
     assert torch.equal(linear(x)[3:4], linear(x[3:4]))
