@@ -21,7 +21,7 @@ def transformers_generate(
     @torch.inference_mode()
     def generate(sources: Sequence[list[int]]) -> list[list[int]]:
         order = sorted(range(len(sources)), key=lambda i: len(sources[i]))
-        targets = {}
+        targets: dict[int, list[int]] = {}
         for start in range(0, len(order), batch_size):
             batch = order[start : start + batch_size]
             rows = [torch.tensor(sources[i]) for i in batch]

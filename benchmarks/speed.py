@@ -147,10 +147,17 @@ def main() -> None:
             command = [sys.executable, "-m", __spec__.name, *sys.argv[1:], "--folder", folder]
             output = subprocess.run([*command, "--only", name], stdout=subprocess.PIPE, check=True)
             results.append(found := json.loads(output.stdout.splitlines()[-1]))
-            rows.append([
-                name, found["texts"], f"{found['rate']:.1f}", f"{results[0]['rate'] / found['rate']:.1f}×",
-                f"{found['latency'] * 1000:.0f} ms", f"{found['memory']:.0f} MB", f"{100 * found['f1']:.1f}",
-            ])  # fmt: skip
+            rows.append(
+                [
+                    name,
+                    found["texts"],
+                    f"{found['rate']:.1f}",
+                    f"{results[0]['rate'] / found['rate']:.1f}×",
+                    f"{found['latency'] * 1000:.0f} ms",
+                    f"{found['memory']:.0f} MB",
+                    f"{100 * found['f1']:.1f}",
+                ]
+            )
             print(*rows[-1], file=sys.stderr)
     print(markdown_table(rows))
 

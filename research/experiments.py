@@ -74,7 +74,7 @@ def render_table(table: Table, scale: Scale, normalization: str | None = None) -
     ]
     return (
         f"{table.title} ({scale.name})\n\n{markdown_table([header, *rows])}\n\n"
-        "Test F1 ± standard deviation [published]. p: one-tailed unpaired t-test against PARAPHRASE."
+        "Test F1 ± standard deviation [published]. p: one-tailed t-test against PARAPHRASE."
     )
 
 

@@ -1,4 +1,4 @@
-"""GEN-SCL-NAT's figure 2: t-SNE of the mean encoder state, with and without the contrastive loss."""
+"""GEN-SCL-NAT's figure 2: t-SNE of the mean encoder state, with and without SCL."""
 
 from pathlib import Path
 

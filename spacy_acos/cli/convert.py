@@ -36,7 +36,7 @@ def run(args: Namespace) -> int:
     if not is_one and len(set(outputs)) < len(outputs):
         raise AcosError("Two files have one name. Convert them apart, or into one .spacy file.")
     corpora: dict[Path, list[Record]] = {}
-    faults = []
+    faults: list[str] = []
     for path, output in zip(args.files, outputs, strict=True):
         check_output(output, path, args.overwrite)
         records, found = read_records(

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy
 from spacy.attrs import SENT_START
@@ -26,8 +27,7 @@ def to_doc(record: Record, nlp: Language, elements: tuple[str, ...] = ELEMENTS) 
         # The data's own sentences are the ones that the papers' figures are for.
         offsets = [token.idx for token in doc]
         first = {bisect_left(offsets, sentence.start) for sentence in record.sentences}
-        flags = [1 if i == 0 or i in first else -1 for i in range(len(doc))]
-        doc.from_array([SENT_START], numpy.array(flags).astype("uint64"))
+        _set_starts(doc, numpy.array([1 if i in first or not i else -1 for i in range(len(doc))]))
     stretches: dict[Range, list[Label]] = defaultdict(list)
     for start, end, labels in record.sentences:
         stretches[start, end] += labels
@@ -38,6 +38,11 @@ def to_doc(record: Record, nlp: Language, elements: tuple[str, ...] = ELEMENTS) 
         doc, [Window(*chars, x, record.domain, elements, notes) for chars, x in stretches.items()]
     )
     return doc
+
+
+def _set_starts(doc: Doc, flags: Any) -> None:
+    """At once, since setting each token's flag takes time that grows with the Doc."""
+    doc.from_array([SENT_START], flags.astype("uint64"))
 
 
 def to_docs(records: Sequence[Record], nlp: Language) -> Iterator[Doc]:
@@ -66,7 +71,7 @@ def to_example(gold: Doc) -> Example:
     words, spaces = [token.text for token in gold], [bool(token.whitespace_) for token in gold]
     blank = Doc(gold.vocab, words=words, spaces=spaces)
     if gold.has_annotation("SENT_START"):
-        blank.from_array([SENT_START], gold.to_array([SENT_START]))
+        _set_starts(blank, gold.to_array([SENT_START]))
     return Example(blank, gold)
 
 

@@ -34,7 +34,7 @@ def _parse(origin: str, row: Row, column: str) -> Record:
     if fault := row.fault or row.values.get(ERROR):
         raise AcosError(fault)
     text = row.values[column] or ""
-    quads = row.values["quads"] if "quads" in row.values else [row.values]
+    quads = row.values.get("quads", [row.values])
     if "quads" not in row.values and not any(match_column(name, row.values) for name in ELEMENTS):
         raise AcosError(f"no quads, and none of the columns {', '.join(ELEMENTS)}")
     record = Record(origin, text, domain=_text(row.values, "domain"))

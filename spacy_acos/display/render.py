@@ -108,7 +108,8 @@ def _arcs(doc: Doc, window: Window) -> str:
         return sentence
     tone_of = tones(label.sentiment for label in window.labels)
     nodes: dict[tuple[Any, ...], dict[str, str]] = {}
-    links, implicit = [], count(window.end)
+    links: list[tuple[Any, ...]] = []
+    implicit = count(window.end)
     for label in window.labels:
         ends = []
         for name in TERMS:

@@ -128,7 +128,7 @@ class Table:
         if len(candidates) == 1 and len(candidates[0].split()) < 4:
             return candidates[0]
         raise AcosError(
-            f"Name the column with the reviews with --text-column: {', '.join(map(repr, candidates))}."
+            f"Name the reviews' column with --text-column: {', '.join(map(repr, candidates))}."
             " If that is a review itself, the file needs a row of headings."
         )
 

@@ -117,7 +117,7 @@ class Codec:
         """The value of each element, and where it is in the passage or that it is in the scheme."""
         values: dict[str, Any] = dict.fromkeys(ELEMENTS)
         found: dict[str, Any] = {}
-        for element, generated in zip(ELEMENTS, terms, strict=False):
+        for element, generated in zip(ELEMENTS, terms[:4], strict=True):
             if generated is None:
                 continue
             value, found[element] = generated, self._find(element, generated, passage)

@@ -28,7 +28,7 @@ def create_engine(kind: str, weights: Checkpoint | Any, device: torch.device) ->
     stored = isinstance(weights, Checkpoint)
     if kind == "auto" and device.type == "cpu" and int8.is_available():
         return FastEngine(cached_int8_network(weights) if stored else int8_network(weights))
-    model = weights.load() if stored else weights
+    model: Any = weights.load() if stored else weights
     if kind == "reference":
         return ReferenceEngine(model.to(device))
     dtype = compute_dtype(device) if kind == "auto" else torch.float32

@@ -123,7 +123,7 @@ class Extractor:
         )
 
     def _vote(self, views: list[Generation], request: Request, decoding: Decoding) -> Finding:
-        """A quad's probability is the share of the beams' probability that is on targets with it."""
+        """A quad gets the share of the beams' probability that is on targets with it."""
         shares: dict[tuple[Any, ...], float] = defaultdict(float)
         for view, generation in enumerate(views):
             totals = [sum(hypothesis.log_probs) for hypothesis in generation.hypotheses]

@@ -110,8 +110,8 @@ class Network:
         def own(layer: int, x: Tensor) -> Tensor:
             qkv = self.linears[f"encoder.{layer}.own_qkv"](x)
             if real is None:
-                return self.attend(*self.split_heads(qkv), bias)
-            attended = self.attend(*self.split_heads(spread(qkv, real, rows, length)), bias)
+                return self._attend_to_self(qkv, bias)
+            attended = self._attend_to_self(spread(qkv, real, rows, length), bias)
             return attended.flatten(0, 1).index_select(0, real)
 
         return self.run("encoder", tokens if real is None else tokens.flatten()[real], own)
@@ -120,7 +120,7 @@ class Network:
         """All positions at once, for training."""
 
         def own(layer: int, x: Tensor) -> Tensor:
-            return self.attend(*self.split_heads(self.linears[f"decoder.{layer}.own_qkv"](x)), bias)
+            return self._attend_to_self(self.linears[f"decoder.{layer}.own_qkv"](x), bias)
 
         def cross(layer: int, x: Tensor) -> Tensor:
             (query,) = self.split_heads(self.linears[f"decoder.{layer}.cross_q"](x))
@@ -153,6 +153,10 @@ class Network:
             return (weights * value).sum(-2).flatten(1)[:, None]
         attended = F.scaled_dot_product_attention(query, key, value, bias, self.dropout, scale=1.0)
         return attended.transpose(1, 2).flatten(2)
+
+    def _attend_to_self(self, qkv: Tensor, bias: Tensor) -> Tensor:
+        query, key, value = self.split_heads(qkv)
+        return self.attend(query, key, value, bias)
 
     def position_bias(self, side: str, length: int) -> Tensor:
         """(1, heads, length, length). The decoder's also hides the future."""

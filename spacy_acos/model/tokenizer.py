@@ -25,14 +25,12 @@ class Tokenizer:
             raise AcosError(f"{folder} has no tokenizer. Save the model's tokenizer beside it.")
         self._backend.no_truncation()
         self._backend.no_padding()
-        self.end: int = self._backend.token_to_id("</s>")
-        self._unknown: int = self._backend.token_to_id("<unk>")
+        self.end, unknown, padding = (
+            self._backend.encode(special, add_special_tokens=False).ids[-1]
+            for special in ("</s>", "<unk>", "<pad>")
+        )
         self._spellings: dict[str, str] = {}
-        self._pieces = {
-            self._unknown: UNKNOWN,
-            self.end: "",
-            self._backend.token_to_id("<pad>"): "",
-        }
+        self._pieces = {unknown: UNKNOWN, self.end: "", padding: ""}
         self._ascii = {code: self._spell_char(chr(code)) for code in range(33, 127)}
 
     def save(self, folder: Path) -> None:

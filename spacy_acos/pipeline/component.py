@@ -109,7 +109,8 @@ class AcosGenerator(TrainablePipe):
         readings = iter(self._runtime.extract(flat, self._decoding))
         predictions = []
         for doc, (domain, found) in zip(docs, requests, strict=True):
-            elements, windows, seen = card.domains[domain].elements, [], set()
+            elements, windows = card.domains[domain].elements, []
+            seen: set[tuple[Any, ...]] = set()
             for passage, reading in zip(found, readings, strict=False):
                 # Strided spans overlap, and may both hold one quad.
                 labels = [label for label in reading.labels if label[:4] not in seen]
@@ -158,7 +159,7 @@ class AcosGenerator(TrainablePipe):
         max_target_length: int | None = None,
         skip_bad: bool = False,
     ) -> None:
-        """Learn the labels from the gold data and check it. With no data, a model stays as it is."""
+        """Check the gold data and learn its labels. With no data, a model stays as it is."""
         options = TrainingOptions(
             [format, *extra_formats] if format else [],
             lora_rank,

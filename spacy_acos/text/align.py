@@ -16,6 +16,7 @@ MAX_EDIT_SHARE = 0.4
 _CLAUSE_BREAKS = {",", ";", ".", "!", "?", "but", "and", "while", "though", "although"}
 
 Pair = tuple[Range | None, Range | None]
+_IMPLICIT: list[Range | None] = [None]
 
 
 def occurrences(term: str, passage: Passage) -> list[Range]:
@@ -60,7 +61,7 @@ def place(options: Sequence[tuple[list[Range], list[Range]]], words: Sequence[st
     certain = [ranges[0] for pair in options for ranges in pair if len(ranges) == 1]
     placed: list[Pair] = []
     for aspects, opinions in options:
-        pairs: list[Pair] = list(product(aspects or [None], opinions or [None]))
+        pairs: list[Pair] = list(product([*aspects] or _IMPLICIT, [*opinions] or _IMPLICIT))
         if len(pairs) > 1:
             pairs.sort(key=lambda pair: _cost(pair, words, certain, placed))
         placed.append(pairs[0])

@@ -50,10 +50,18 @@ def read(tmp_path, name, content, **options):
         ("a.json", json.dumps([{"raw_words": TEXT, "quadruples": [MEMD]}], indent=1), QUAD),
         ("a.xml", XML.format(13), ("fish soup", "FOOD", None, "negative")),
         ("a.csv", f"{HEADER}{TEXT},Fish Soup ,FOOD,cold,negative\nWe came.,,,,\n", QUAD),
-        ("a.csv", f"Text;Aspect;Category;Opinion;Sentiment\n{TEXT};fish soup;FOOD;cold;negative", QUAD),
-        ("a.jsonl", json.dumps({"text": TEXT, "aspect_start": 4, "aspect_end": 7, "sentiment": 4}), ("fis", None, None, "4")),
+        (
+            "a.csv",
+            f"Text;Aspect;Category;Opinion;Sentiment\n{TEXT};fish soup;FOOD;cold;negative",
+            QUAD,
+        ),
+        (
+            "a.jsonl",
+            json.dumps({"text": TEXT, "aspect_start": 4, "aspect_end": 7, "sentiment": 4}),
+            ("fis", None, None, "4"),
+        ),
     ],
-)  # fmt: skip
+)
 def test_layouts(tmp_path, saved, name, content, quad):
     assert read(tmp_path, name, saved(content)) == ([quad], [])
 

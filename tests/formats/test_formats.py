@@ -40,23 +40,69 @@ def for_task(task, quads):
 @pytest.mark.parametrize(
     ("name", "task", "options", "quads", "target"),
     [
-        ("Nat", "acos", {}, [IMPLIED, CRISP, HOT],
-         "the food quality | THE pizza IS hot | positive [SSEP] "
-         "the food quality | THE pizza IS crisp | positive [SSEP] "
-         "the service overall | THE IT IS NULL | negative"),
-        ("Nat", "aope", {"scan_order": False}, [CRISP, HOT], "THE pizza IS crisp [SSEP] THE pizza IS hot"),
-        ("Nat", "acos", {"natural_categories": False}, [HOT], "FOOD#QUALITY | THE pizza IS hot | positive"),
-        ("Nat", "acos", {"element_order": False}, [HOT], "the food quality is positive because pizza is hot"),
+        (
+            "Nat",
+            "acos",
+            {},
+            [IMPLIED, CRISP, HOT],
+            "the food quality | THE pizza IS hot | positive [SSEP] "
+            "the food quality | THE pizza IS crisp | positive [SSEP] "
+            "the service overall | THE IT IS NULL | negative",
+        ),
+        (
+            "Nat",
+            "aope",
+            {"scan_order": False},
+            [CRISP, HOT],
+            "THE pizza IS crisp [SSEP] THE pizza IS hot",
+        ),
+        (
+            "Nat",
+            "acos",
+            {"natural_categories": False},
+            [HOT],
+            "FOOD#QUALITY | THE pizza IS hot | positive",
+        ),
+        (
+            "Nat",
+            "acos",
+            {"element_order": False},
+            [HOT],
+            "the food quality is positive because pizza is hot",
+        ),
         ("Nat", "acos", {}, [], "NONE"),
-        ("Paraphrase", "acos", {}, [IMPLIED, HOT],
-         "SERVICE#GENERAL is bad because it is null [SSEP] FOOD#QUALITY is great because pizza is hot"),
-        ("GasExtraction", "aste", {}, [HOT, CRISP], "(pizza, hot, positive); (pizza, crisp, positive)"),
+        (
+            "Paraphrase",
+            "acos",
+            {},
+            [IMPLIED, HOT],
+            "SERVICE#GENERAL is bad because it is null [SSEP] "
+            "FOOD#QUALITY is great because pizza is hot",
+        ),
+        (
+            "GasExtraction",
+            "aste",
+            {},
+            [HOT, CRISP],
+            "(pizza, hot, positive); (pizza, crisp, positive)",
+        ),
         ("GasExtraction", "tasd", {}, [IMPLIED], "(null, service general, negative)"),
-        ("GasAnnotation", "aste", {}, [HOT, CRISP], "the [pizza|positive|hot, crisp] was hot and crisp ."),
-        ("GasAnnotation", "tasd", {}, [IMPLIED, HOT],
-         "the [pizza|food quality|positive] was hot and crisp . [null|service general|negative]"),
+        (
+            "GasAnnotation",
+            "aste",
+            {},
+            [HOT, CRISP],
+            "the [pizza|positive|hot, crisp] was hot and crisp .",
+        ),
+        (
+            "GasAnnotation",
+            "tasd",
+            {},
+            [IMPLIED, HOT],
+            "the [pizza|food quality|positive] was hot and crisp . [null|service general|negative]",
+        ),
     ],
-)  # fmt: skip
+)
 def test_targets(name, task, options, quads, target):
     labels = locate(TEXT, for_task(task, quads))
     assert codec(name, task, **options).write(labels, PASSAGE, TEXT) == target
