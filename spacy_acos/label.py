@@ -26,6 +26,16 @@ class Label(NamedTuple):
         """The paper's name for which terms are explicit (E) or implicit (I), such as "IAEO"."""
         return ("EA" if self.aspect else "IA") + ("EO" if self.opinion else "IO")
 
+    def repeats(self, other: "Label") -> bool:
+        """Whether both say the same of the same words, give or take a term's edges."""
+        if (self.kind, self.category, self.sentiment) != (
+            other.kind,
+            other.category,
+            other.sentiment,
+        ):
+            return False
+        return all(map(overlap, self.ranges, other.ranges))
+
     def shift(self, by: int) -> "Label":
         aspect, category, opinion, sentiment, score = self
         return Label(
@@ -41,6 +51,10 @@ def elements_of(labels: Iterable[Label]) -> tuple[str, ...]:
     """The task that labelled data is for: the elements that it fills at least once."""
     filled = {name for label in labels for name in ELEMENTS if getattr(label, name) is not None}
     return tuple(name for name in ELEMENTS if name in filled)
+
+
+def overlap(first: Range, second: Range) -> bool:
+    return first[0] < second[1] and second[0] < first[1]
 
 
 def extent(ranges: Iterable[Range]) -> Range:

@@ -11,6 +11,7 @@ from ..files.tables import Table
 from ..files.text import DEFAULT_ENCODING, numbered_lines
 from ..formats.scheme import plain_words
 from ..label import elements_of
+from ..text.normalize import normalize
 from . import acos_tsv, hash_lines, memd, semeval, typed
 from .record import Fault, Record
 
@@ -63,6 +64,10 @@ def read_records(
     return [record for record in records if record.origin not in spoiled], faults
 
 
+def _label_key(label: str) -> str:
+    return plain_words(normalize(label).text).removesuffix(" .")
+
+
 def _label_faults(
     records: Sequence[Record], element: str, known: Collection[str] | None
 ) -> Iterable[Fault]:
@@ -70,12 +75,12 @@ def _label_faults(
     if element not in elements_of(labels):
         return
     counts = Counter(getattr(label, element) for label in labels)
-    usual = {plain_words(value): value for value, _ in reversed(counts.most_common()) if value}
+    usual = {_label_key(value): value for value, _ in reversed(counts.most_common()) if value}
     for record in records:
         for value in dict.fromkeys(getattr(label, element) for label in record.all_labels):
             if not value:
                 yield Fault(record.origin, f"a quad has no {element}, and others have one")
             elif known is not None and value not in known:
                 yield Fault(record.origin, f"unknown {element} {value!r}")
-            elif known is None and (spelling := usual[plain_words(value)]) != value:
+            elif known is None and (spelling := usual[_label_key(value)]) != value:
                 yield Fault(record.origin, f"the {element} {value!r} is elsewhere {spelling!r}")

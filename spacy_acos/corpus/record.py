@@ -1,5 +1,6 @@
 """What every reader gives: a text with its labels, or a fault with its place in the file."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -72,11 +73,10 @@ def token_chars(text: str, start: int, end: int) -> Range | None:
     """The characters of a range of space-separated tokens. -1, -1 is an implicit term."""
     if (start, end) == (-1, -1):
         return None
-    tokens = text.split(" ")
+    tokens = list(re.finditer(r"\S+", text))
     if not 0 <= start < end <= len(tokens):
         raise AcosError(f"the offsets {start},{end} are no range of its {len(tokens)} tokens")
-    first = sum(len(token) + 1 for token in tokens[:start])
-    return first, first + len(" ".join(tokens[start:end]))
+    return tokens[int(start)].start(), tokens[int(end) - 1].end()
 
 
 def checked_chars(text: str, start: int, end: int, term: str | None) -> Range:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from html import escape
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 from spacy import displacy
@@ -11,8 +11,7 @@ from spacy.tokens import Doc
 from spacy.util import is_in_jupyter
 
 from ..errors import AcosError
-from ..label import TERMS
-from ..quad import covering_span
+from ..label import TERMS, overlap
 from ..storage import Window, read_windows
 from .tone import SIGNS, tones
 
@@ -41,9 +40,9 @@ def render(
         raise AcosError(f'style must be "span" or "arc", not {style!r}.')
     draw = _spans if style == "span" else _arcs
     html = "".join(
-        f'<div style="margin-bottom: 1.5em">{draw(doc, window)}</div>'
+        f'<div style="margin-bottom: 1.5em">{draw(text, window)}</div>'
         for doc in ([docs] if isinstance(docs, Doc) else docs)
-        for window in _windows(doc)
+        for text, window in _windows(doc)
     )
     if jupyter or (jupyter is None and not page and is_in_jupyter()):
         from IPython.display import HTML, display
@@ -53,30 +52,39 @@ def render(
     return _PAGE.format(html) if page else html
 
 
-def _windows(doc: Doc) -> list[Window]:
+def _windows(doc: Doc) -> list[tuple[str, Window]]:
     """The stored windows, and bare ones for any text between them."""
     windows, reached, text = [], 0, doc.text
     for window in [*read_windows(doc), Window(len(text), len(text))]:
         windows += [Window(reached, window.start), window]
         reached = max(reached, window.end)
-    return [window for window in windows if text[window.start : window.end].strip()]
+    return [(text, window) for window in windows if text[window.start : window.end].strip()]
 
 
 def _caption(category: str | None, sentiment: str | None, tone: str) -> str:
     return " ".join(filter(None, [category, sentiment and f"{SIGNS[tone]} {sentiment}"]))
 
 
-def _spans(doc: Doc, window: Window) -> str:
-    sent = covering_span(doc, (window.start, window.end))
-    tokens, spans, colors = [token.text for token in sent], [], {}
+def _spans(text: str, window: Window) -> str:
+    edges = sorted(
+        {window.start, window.end, *(e for x in window.labels for r in x.ranges for e in r)}
+    )
+    # A term is one token to displaCy, so that it stays together above its label.
+    tokens: list[str] = []
+    places = {}
+    for start, end in pairwise(edges):
+        places[start] = len(tokens)
+        is_term = any(overlap((start, end), r) for label in window.labels for r in label.ranges)
+        tokens += [text[start:end].strip()] if is_term else text[start:end].split()
+    places[edges[-1]] = len(tokens)
+    spans, colors = [], {}
     tone_of = tones(label.sentiment for label in window.labels)
     terms = [name for name in TERMS if name in window.elements] or ["aspect"]
     for number, label in enumerate(window.labels, 1):
         tone = tone_of[label.sentiment]
         for name in terms:
             if chars := getattr(label, name):
-                span = covering_span(doc, chars)
-                start, end = span.start - sent.start, span.end - sent.start
+                start, end = places[chars[0]], places[chars[1]]
             else:
                 tokens.append(f"[implicit {name}]" if name in window.elements else "[sentence]")
                 start, end = len(tokens) - 1, len(tokens)
@@ -85,7 +93,7 @@ def _spans(doc: Doc, window: Window) -> str:
             caption = escape(f"{number} {_caption(category, sentiment, tone) or name}")
             spans.append({"start_token": start, "end_token": end, "label": caption})
             colors[caption] = _FILLS[tone]
-    data = {"text": sent.text, "tokens": tokens, "spans": spans}
+    data = {"text": "", "tokens": tokens, "spans": spans}
     html = displacy.render(data, "span", manual=True, jupyter=False, options={"colors": colors})
     return _widen(html)
 
@@ -101,8 +109,7 @@ def _widen(html: str) -> str:
     return first
 
 
-def _arcs(doc: Doc, window: Window) -> str:
-    text = doc.text
+def _arcs(text: str, window: Window) -> str:
     sentence = f"<p>{escape(text[window.start : window.end])}</p>"
     if not window.labels:
         return sentence

@@ -83,7 +83,9 @@ def _records(lines: Iterable[str], delimiter: str) -> Iterator[Cells]:
 
     while True:
         try:
-            for values in csv.reader(feed(), delimiter=delimiter, strict=True):
+            for values in csv.reader(
+                feed(), delimiter=delimiter, strict=True, skipinitialspace=True
+            ):
                 if _filled(row := Cells(number, values)):
                     yield row
                 number += len(taken)

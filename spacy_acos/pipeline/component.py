@@ -16,7 +16,7 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer, noop
 
 from ..errors import AcosError, AcosWarning
-from ..formats.codec import NORMALIZATIONS
+from ..formats.codec import NORMALIZATIONS, Reading
 from ..label import ELEMENTS, TERMS
 from ..model.checkpoint import BUNDLED
 from ..model.extractor import DECODINGS, Decoding, Request
@@ -109,14 +109,8 @@ class AcosGenerator(TrainablePipe):
         readings = iter(self._runtime.extract(flat, self._decoding))
         predictions = []
         for doc, (domain, found) in zip(docs, requests, strict=True):
-            elements, windows = card.domains[domain].elements, []
-            seen: set[tuple[Any, ...]] = set()
-            for passage, reading in zip(found, readings, strict=False):
-                # Strided spans overlap, and may both hold one quad.
-                labels = [label for label in reading.labels if label[:4] not in seen]
-                seen.update(label[:4] for label in labels if label.ranges)
-                start, end = passage.chars((0, len(passage.words)))
-                windows.append(Window(start, end, labels, domain, elements, reading.notes))
+            elements = card.domains[domain].elements
+            windows = _windows(zip(found, readings, strict=False), domain, elements)
             predictions.append(windows or [Window(0, text_length(doc), [], domain, elements)])
         return predictions
 
@@ -222,6 +216,22 @@ class AcosGenerator(TrainablePipe):
         # What training has cached, and the optimizer's state, stay behind.
         state = {**self.__dict__, "_teacher": None}
         return _restore, (self.vocab, self.name, self.scorer, state)
+
+
+def _windows(
+    read: Iterable[tuple[Passage, Reading]], domain: str, elements: tuple[str, ...]
+) -> list[Window]:
+    windows: list[Window] = []
+    overlapping: list[Window] = []
+    for passage, reading in read:
+        start, end = passage.chars((0, len(passage.words)))
+        # Strided spans overlap, and may both hold one quad.
+        overlapping = [window for window in overlapping if window.end > start]
+        seen = [label for window in overlapping for label in window.labels]
+        labels = [label for label in reading.labels if not any(map(label.repeats, seen))]
+        windows.append(Window(start, end, labels, domain, elements, reading.notes))
+        overlapping.append(windows[-1])
+    return windows
 
 
 def _restore(vocab: Vocab, name: str, scorer: Any, state: dict[str, Any]) -> AcosGenerator:

@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..errors import AcosError
-from ..label import Label, Range, extent
+from ..label import Label, extent, overlap
 from ..storage import Window, read_windows
 from ..text.normalize import Passage, normalize
 
@@ -49,18 +49,14 @@ def lessons_of(example: Example, get_passages: PassageGetter) -> list[Lesson]:
     ]
     ranges = [passage.chars((0, len(passage.words))) for passage in get_passages([doc])[0]]
     for chars, _ in labelled:
-        joined = [other for other in ranges if _overlap(other, chars)]
+        joined = [other for other in ranges if overlap(other, chars)]
         if len(joined) > 1 and not any(a <= chars[0] and chars[1] <= b for a, b in joined):
             ranges = sorted(set(ranges) - set(joined) | {extent(joined)})
     lessons = []
     for start, end in ranges:
-        labels = [label for chars, label in labelled if _overlap((start, end), chars)]
-        labels = [x for x in labels if all(_overlap((start, end), term) for term in x.ranges)]
+        labels = [label for chars, label in labelled if overlap((start, end), chars)]
+        labels = [x for x in labels if all(overlap((start, end), term) for term in x.ranges)]
         passage = normalize(text[start:end], start)
         if labels or passage.has_content:
             lessons.append(Lesson(passage, labels, text, windows[0].domain, origin))
     return lessons
-
-
-def _overlap(first: Range, second: Range) -> bool:
-    return first[0] < second[1] and second[0] < first[1]

@@ -26,6 +26,7 @@ def texts(path, content=None, **options):
         CLEAN,
         "\ufeff" + CLEAN,
         SEMICOLONS,
+        SEMICOLONS.replace(";", "; "),
         SEMICOLONS.replace(";", "\t"),
         "sep=;\n" + SEMICOLONS,
         "Review,,\nExported:,Monday,\n\n" + CLEAN,

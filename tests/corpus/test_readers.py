@@ -89,6 +89,7 @@ def test_layouts(tmp_path, saved, name, content, quad):
             "a.csv:4: the category 'f' is elsewhere 'F'",
         ),
         ("a.csv", f"{HEADER}a,a,F,,x\nb,b,F,,", "a.csv:3: a quad has no sentiment"),
+        ("a.csv", f"{HEADER}a,a,F,,x\nb,b,F,,x.", "a.csv:3: the sentiment 'x.' is elsewhere 'x'"),
         ("a.csv", "text,stars\nGood food.,4", "a.csv:2: no quads, and none of the columns"),
     ],
 )

@@ -149,7 +149,8 @@ def test_spacys_own_commands(nlp, gold, tmp_path):
     (applied,) = DocBin().from_disk(tmp_path / "out.spacy").get_docs(nlp.vocab)
     assert rows(applied) == rows(nlp(TEXT))
     (packaged,) = tmp_path.glob("en_acos-*/en_acos/en_acos-*")
-    assert any("spacy" in r and "acos" in r for r in spacy.load(packaged).meta["requirements"])
+    assert rows(spacy.load(packaged)(TEXT)) == rows(applied)
+    assert "spacy_acos" in (packaged.parent.parent / "meta.json").read_text()
 
 
 def test_no_network_and_no_cache_says_what_to_do(tmp_path):

@@ -6,6 +6,9 @@ const { names, quads, columns } = data;
 const TONES = ["positive", "neutral", "negative"];
 const SIGNS = { positive: "+", neutral: "○", negative: "−" };
 const MOST_PERIODS = 20;
+// "FOOD#STYLE_OPTIONS" reads better, and wraps, as "food: style options".
+names.category = (names.category || []).map((name) =>
+  name.includes("#") ? name.toLowerCase().replaceAll("#", ": ").replaceAll("_", " ") : name);
 const everything = (quads.review || []).map((_, quad) => quad);
 const toneOf = (quad) => data.tones[quads.sentiment[quad]];
 const nameOf = (field) => (quad) => names[field][quads[field][quad]];
@@ -136,7 +139,7 @@ function aspectTable(target, aspects, tone, opposite) {
   const unnamed = withTone(aspects.find(([name]) => !name)?.[1] || [], tone);
   if (unnamed.length) {
     const count = link(unnamed, `No named aspect, ${tone}`);
-    $(target).append(element("p", "muted", count, " more name no aspect."));
+    $(target).append(element("p", "muted", count, " more with no named aspect"));
   }
 }
 
@@ -216,7 +219,7 @@ function fill(id, options, chosen) {
 const numbered = (list) => [...list.entries()];
 const choices = (test) => numbered(columns).filter(([, c]) => test(c)).map(([i, c]) => [i, c.name]);
 const isHandy = (c) => !c.dates && c.values.length > 1 && c.values.length <= Math.min(30, data.reviews / 2);
-const categories = numbered(names.category || []).sort(([, a], [, b]) => a.localeCompare(b));
+const categories = numbered(names.category).sort(([, a], [, b]) => a.localeCompare(b));
 fill("category", [[-1, "all"], ...categories]);
 fill("score", [[0, "any"], [50, "0.5"], [70, "0.7"], [80, "0.8"]]);
 fill("by", choices(() => true), columns.findIndex((c) => (data.by ? c.name === data.by : isHandy(c))));
