@@ -43,9 +43,24 @@ class Cases(NamedTuple):
     opinion_free: dict[str, list[Case]]
 
 
-def collect(extractor: Extractor, method: str, split: str, limit: int | None = None) -> Cases:
-    def cases(records: Sequence[Record]) -> list[Case]:
-        records = records[:limit]
+class Sampling(NamedTuple):
+    limit: int | None = None
+    # Beams are slow on a CPU. This spares them all but the two ACOS sets.
+    beam_limit: int | None = None
+    # False for a model that was trained on all of SemEval's opinion-free sentences.
+    semeval: bool = True
+
+    def of(self, records: list[Record], method: str, is_acos: bool = False) -> list[Record]:
+        """Evenly spaced, since neighbouring sentences are from one review."""
+        size = self.limit or (None if method == "greedy" or is_acos else self.beam_limit)
+        if not size or size >= len(records):
+            return records
+        return [records[i * len(records) // size] for i in range(size)]
+
+
+def collect(extractor: Extractor, method: str, split: str, sampling: Sampling) -> Cases:
+    def cases(records: list[Record], is_acos: bool = False) -> list[Case]:
+        records = sampling.of(records, method, is_acos)
         requests = [Request(normalize(record.text), str(record.domain)) for record in records]
         findings = extractor.find(requests, Decoding(method))
         return [
@@ -60,15 +75,17 @@ def collect(extractor: Extractor, method: str, split: str, limit: int | None = N
 
     # Coursera's test split is mostly unlabelled.
     names = {d: n for d, n in BENCHMARKS.items() if (d, split) != ("course", "test")}
-    labelled = {domain: cases(sentences(name, split)) for domain, name in names.items()}
+    labelled = {
+        d: cases(sentences(n, split), n in ("restaurant", "laptop")) for d, n in names.items()
+    }
     free = {
-        f"OATS {domain} {split}": [case for case in labelled[domain] if not case.gold]
+        f"OATS {domain} {split}": cases(plain(sentences(names[domain], split)))
         for domain in ("food", "course")
         if domain in labelled
     }
     if split == "test":
         free["OATS hotels dev"] = cases(plain(sentences("oats-hotels", "dev")))
-    else:
+    elif sampling.semeval:
         for domain in ("restaurant", "laptop"):
             free[f"SemEval {domain}, held out"] = cases(
                 held_out_plain(f"semeval-{domain}", sentences)

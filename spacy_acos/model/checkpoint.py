@@ -82,6 +82,21 @@ class Checkpoint:
         for path in self.files():
             shutil.copyfile(path, folder / path.name)
 
+    def pin_in(self, folder: Path) -> None:
+        """Name this hub model, at this revision, as the base of the adapter in a folder."""
+        config = json.loads((folder / ADAPTER_CONFIG).read_bytes())
+        pinned = {"base_model_name_or_path": self.hub_id, "revision": self.folder.name}
+        (folder / ADAPTER_CONFIG).write_text(json.dumps(config | pinned, indent=1) + "\n")
+
+    @property
+    def is_unpinned(self) -> bool:
+        """Whether this is an adapter whose base on the hub could change under it."""
+        if not self.is_adapter or json.loads((self.folder / ADAPTER_CONFIG).read_bytes()).get(
+            "revision"
+        ):
+            return False
+        return self.base.hub_id is not None
+
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the weights do."""

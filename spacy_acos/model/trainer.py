@@ -1,7 +1,6 @@
 """Fine-tuning a T5, in full or by LoRA."""
 
 import copy
-import json
 from collections.abc import Sequence
 from math import log2
 from pathlib import Path
@@ -11,7 +10,7 @@ import torch
 from peft import LoraConfig, PeftModel, get_peft_model
 from torch import Tensor
 
-from .checkpoint import ADAPTER_CONFIG, Checkpoint
+from .checkpoint import Checkpoint
 from .contrastive import ContrastiveHeads
 from .engines import compute_dtype
 from .graphs import Graphs
@@ -107,11 +106,7 @@ class Trainer:
         if isinstance(model, PeftModel) and self._base.hub_id:
             model.save_pretrained(str(folder), save_embedding_layers=False)
             (folder / "README.md").unlink(missing_ok=True)
-            config = json.loads((folder / ADAPTER_CONFIG).read_bytes())
-            config.update(
-                base_model_name_or_path=self._base.hub_id, revision=self._base.folder.name
-            )
-            (folder / ADAPTER_CONFIG).write_text(json.dumps(config, indent=1) + "\n")
+            self._base.pin_in(folder)
             return
         if isinstance(model, PeftModel):
             model = copy.deepcopy(model).merge_and_unload()

@@ -127,6 +127,8 @@ class Runtime:
             self.trainer.save(unfinished, self.language.tokenizer)
         else:
             self.checkpoint.copy_to(unfinished)
+            if self.checkpoint.is_unpinned:
+                self.checkpoint.base.pin_in(unfinished)
         self.card.save(unfinished)
         shutil.rmtree(folder, ignore_errors=True)
         unfinished.rename(folder)
