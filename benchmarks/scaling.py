@@ -39,7 +39,8 @@ def main() -> None:
         return (f"{number} , {text}" for number, text in zip(count(), cycle(reviews)))
 
     if "start" in args.parts:
-        quad = f"{_BLANK}; nlp.add_pipe('acos_generator', config={settings}); nlp('Cold soup.')._.quads"
+        add = f"nlp.add_pipe('acos_generator', config={settings})"
+        quad = f"{_BLANK}; {add}; nlp('The soup was cold.')._.quads"
         blank, first = (median(seconds_to_run(code) for _ in range(3)) for code in (_BLANK, quad))
         print(f"Start: {first:.1f} s to the first quad, {first / blank:.2f}× spacy.blank's time")
     if "stream" in args.parts:

@@ -1,6 +1,7 @@
 """The public data sets by name: where their files are, and how they are fetched and checked."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -21,13 +22,22 @@ class Dataset:
     pattern: str
     domain: str
     splits: tuple[str, ...] = ("train", "dev", "test")
-    top_level_only: bool = False
+    rename: Callable[[str], str] | None = None
+
+
+def _top_level(category: str) -> str:
+    return category.partition("#")[0]
+
+
+def _as_code(category: str) -> str:
+    """OATS's "food quality" is "FOOD#QUALITY" in the bundled model, as in its other domains."""
+    return category.upper().replace(" ", "#")
 
 
 DATASETS = {
     "restaurant": Dataset("acos/restaurant/{}.tsv", "restaurant"),
     "laptop": Dataset("acos/laptop/{}.tsv", "laptop"),
-    "laptop-l1": Dataset("acos/laptop/{}.tsv", "laptop", top_level_only=True),
+    "laptop-l1": Dataset("acos/laptop/{}.tsv", "laptop", rename=_top_level),
     **{f"asqp-{n}": Dataset(f"asqp/{n}/{{}}.txt", "restaurant") for n in ("rest15", "rest16")},
     **{
         f"{task}-{name}": Dataset(f"gas/{task}/{name}/{{}}.txt", domain)
@@ -40,8 +50,8 @@ DATASETS = {
     "memd-clothing": Dataset("memd/clothing/{}.json", "clothing"),
     "memd-hotel": Dataset("memd/hotel/{}.json", "hotel"),
     "memd-restaurant": Dataset("memd/restaurant/{}.json", "dining"),
-    "oats-food": Dataset("oats/amazon_ff/{}.txt", "food"),
-    "oats-course": Dataset("oats/coursera/{}.txt", "course"),
+    "oats-food": Dataset("oats/amazon_ff/{}.txt", "food", rename=_as_code),
+    "oats-course": Dataset("oats/coursera/{}.txt", "course", rename=_as_code),
     "oats-hotels": Dataset("oats/hotels/{}.txt", "hotel", ("train", "dev")),
     "shoes": Dataset("shoes/{}.txt", "shoes", ("train", "dev")),
     "semeval-restaurant": Dataset("semeval16/restaurant/{}.xml", "restaurant", ("train",)),
@@ -91,6 +101,7 @@ def load(name: str, split: str, copies: str = "") -> tuple[list[Record], list[Fa
     records, faults = read_records(fetch(dataset.pattern.format(split), copies))
     for record in records:
         record.domain = dataset.domain
-        for _, _, labels in record.sentences if dataset.top_level_only else ():
-            labels[:] = [x._replace(category=str(x.category).partition("#")[0]) for x in labels]
+        if rename := dataset.rename:
+            for _, _, labels in record.sentences:
+                labels[:] = [x._replace(category=rename(str(x.category))) for x in labels]
     return records, faults

@@ -12,6 +12,7 @@ from .calibrate import calibrate, dev_f1
 from .findings import Cases, Sampling, calibration_error, collect, false_alarms, prf
 
 _TEMPLATE = Path(__file__).with_name("model_card.md")
+_CARD, _SCORES = "MODEL_CARD.md", "## Scores\n"
 _THRESHOLDS = (None, 0.5, 0.6, 0.7, 0.8)
 
 Scored = dict[str, tuple[Cases, Calibration]]
@@ -86,14 +87,18 @@ def export(runtime: Runtime, output: Path, sampling: Sampling) -> None:
         dev[method] = cases, calibration
         print(f"{method}: mean dev F1 {100 * dev_f1(cases, calibration):.2f}", flush=True)
         test[method] = collect(runtime.extractor, method, "test", sampling), calibration
+    about, _, scores = _TEMPLATE.read_text("utf-8").partition(_SCORES)
+    if (own_card := runtime.checkpoint.folder / _CARD).exists():
+        # Weights that are only calibrated again keep the account of how they were trained.
+        about = own_card.read_text("utf-8").partition(_SCORES)[0]
     runtime.save(output)
     tables = {
         "scores": scores_table(test),
         "quiet": quiet_table(dev, test),
         "thresholds": threshold_table(test),
     }
-    text = _TEMPLATE.read_text("utf-8").format(device=runtime.device_type.upper(), **tables)
-    (output / "MODEL_CARD.md").write_text(text, "utf-8")
+    scores = scores.format(device=runtime.device_type.upper(), **tables)
+    (output / _CARD).write_text(about + _SCORES + scores, "utf-8")
     print(*tables.values(), f"Wrote {output}", sep="\n\n")
 
 
