@@ -45,12 +45,21 @@ class FastEngine:
         values = 2 * shape.decoder_layers * shape.heads * shape.head_width
         return max(1024, min(_GPU_BUDGET, free // 5 // (values * self.network.dtype.itemsize)))
 
-    @torch.inference_mode()
     def generate(
         self,
         sources: Sequence[Sequence[int]],
         search: Search,
         constraints: Sequence[Constraint] | None = None,
+    ) -> list[Generation]:
+        # A graph recorded in inference mode leaves random state that training may not touch.
+        with torch.inference_mode(self.network.device.type == "cpu"), torch.no_grad():
+            return self._generate(sources, search, constraints)
+
+    def _generate(
+        self,
+        sources: Sequence[Sequence[int]],
+        search: Search,
+        constraints: Sequence[Constraint] | None,
     ) -> list[Generation]:
         if search not in self._steppers:
             self._steppers[search] = Stepper(self.network, search)
@@ -151,6 +160,8 @@ class _Run:
             step = partial(self._stepper.step, active, room if static else position + 1)
             if self._constraints:
                 step(self._allowed(active, live, position, self._constraints))
+            elif not static:
+                step()
             else:
                 self._engine.graphs.run((self._search, len(active["id"]), self._length, room), step)
             # Asking a GPU what has finished stalls it, so that is not done at every step.

@@ -1,10 +1,13 @@
 """CUDA graphs: a step of many small kernels is recorded once, then replayed as one launch."""
 
+import warnings
 from collections.abc import Callable, Hashable
 from math import prod
 
 import torch
 from torch import Tensor
+
+from ..errors import AcosWarning
 
 _MOST_GRAPHS = 256
 
@@ -23,26 +26,29 @@ class Graphs:
         elif self._stream is None or len(self._graphs) >= _MOST_GRAPHS:
             function()
         else:
-            self._graphs[key] = self._run_and_record(function, self._stream)
+            stream, current = self._stream, torch.cuda.current_stream(self._device)
+            stream.wait_stream(current)
+            with torch.cuda.stream(stream):
+                # Recording computes nothing. This call does the work, and warms the libraries up.
+                function()
+                stream.synchronize()
+                self._record(key, function)
 
-    def _run_and_record(
-        self, function: Callable[[], None], stream: torch.cuda.Stream
-    ) -> torch.cuda.CUDAGraph:
+    def _record(self, key: Hashable, function: Callable[[], None]) -> None:
         graph = torch.cuda.CUDAGraph()
         # Graphs keep no result of their own, so they can all share one pool.
         pool = next(iter(self._graphs.values())).pool() if self._graphs else None
-        stream.wait_stream(torch.cuda.current_stream(self._device))
-        with torch.cuda.stream(stream):
-            # Recording computes nothing. This call does the work, and warms the libraries up.
-            function()
-            stream.synchronize()
+        try:
             graph.capture_begin(pool, capture_error_mode="thread_local")
             try:
                 function()
             finally:
                 graph.capture_end()
-        torch.cuda.current_stream(self._device).wait_stream(stream)
-        return graph
+            self._graphs[key] = graph
+        except RuntimeError as error:
+            self._stream = None
+            message = f"A CUDA graph could not be recorded, so steps will be slower: {error}"
+            warnings.warn(message, AcosWarning, stacklevel=2)
 
     def clear(self) -> None:
         self._graphs.clear()

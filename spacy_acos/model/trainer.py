@@ -31,15 +31,19 @@ class Trainer:
         lora_rank: int,
         weights: Sequence[float],
         temperature: float,
+        static: bool | None = None,
     ) -> None:
-        """`weights` are those of the three contrastive losses. A rank of 0 trains all of T5."""
+        """`weights` are those of the three contrastive losses. A rank of 0 trains all of T5.
+
+        `static` is a GPU's way: few shapes and few kernels, replayed as graphs.
+        """
         self._base, self._device = start.base, device
-        self._on_gpu = device.type == "cuda"
+        self._static = device.type == "cuda" if static is None else static
         self._wrapped = _prepare(start, lora_rank).to(device)
         is_lora = isinstance(self._wrapped, PeftModel)
         self.model = self._wrapped.get_base_model() if is_lora else self._wrapped
         heads = ContrastiveHeads(self.model.config.d_model, temperature).to(device)
-        self._objective = Objective(self.model, heads, compute_dtype(device), fuse=self._on_gpu)
+        self._objective = Objective(self.model, heads, compute_dtype(device), fuse=self._static)
         everything = [*self.model.parameters(), *heads.parameters()]
         self._parameters = [parameter for parameter in everything if parameter.requires_grad]
         self._gradients = [torch.zeros_like(parameter) for parameter in self._parameters]
@@ -62,15 +66,15 @@ class Trainer:
             length = sum(max(len(pair.source), len(pair.target)) for pair in pairs)
             # A power of two divides the usual batch sizes, so that no row is left half empty.
             self._per_row = 2 ** max(0, round(log2(_ROW_LENGTH * len(pairs) / length)))
-        multiple = 32 if self._on_gpu else 1
+        multiple = 32 if self._static else 1
         batch = pack(pairs, self._per_row, self._objective.shape.start_token, multiple)
         self._accumulated += 1
-        if not self._on_gpu:
+        if not self._static:
             self._backward(batch, dropout)
             return self._take_losses()
         key = (dropout, *(tensor.shape for tensor in batch))
         if key not in self._batches:
-            self._batches[key] = Packed(*(tensor.to(self._device) for tensor in batch))
+            self._batches[key] = Packed(*(tensor.to(self._device, copy=True) for tensor in batch))
         losses = self._take_losses()
         for fixed, tensor in zip(self._batches[key], batch, strict=True):
             fixed.copy_(tensor)

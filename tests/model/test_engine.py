@@ -9,6 +9,7 @@ import torch
 from spacy_acos.model.checkpoint import Checkpoint
 from spacy_acos.model.engine import FastEngine
 from spacy_acos.model.generation import Search
+from spacy_acos.model.graphs import Graphs
 from spacy_acos.model.reference import ReferenceEngine
 from spacy_acos.model.stepper import Stepper
 from spacy_acos.model.weights import float_network
@@ -62,6 +63,15 @@ def test_greedy_equals_the_reference(model, sources, static):
         assert ours.best.log_probs == pytest.approx(theirs.best.log_probs, abs=1e-3)
         assert ours.best.finished == theirs.best.finished
         assert ours.watched == pytest.approx(theirs.watched, abs=1e-4)
+
+
+def test_steps_can_be_replayed(model, sources, monkeypatch):
+    """As a CUDA graph does, run the step that was first seen for a key, on its own tensors."""
+    expected = tokens_of(fast(model, static=False).generate(sources, SEARCH))
+    monkeypatch.setattr(Graphs, "run", lambda self, key, step: self._graphs.setdefault(key, step)())
+    engine = fast(model, token_budget=512, static=True)
+    assert tokens_of(engine.generate(sources[:3], SEARCH)) == expected[:3]
+    assert tokens_of(engine.generate(sources, SEARCH)) == expected
 
 
 def test_beams_carry_the_models_own_probabilities(model, sources):

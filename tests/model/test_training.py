@@ -24,8 +24,9 @@ def pairs():
     return [Pair(tokens(), tokens(), (i % 3, i % 2, i % 4)) for i in range(11)]
 
 
-def trainer(folder, device, rank):
-    return Trainer(Checkpoint(folder), device, lora_rank=rank, weights=[0.05] * 3, temperature=0.25)
+def trainer(folder, device, rank, static=None):
+    options = {"lora_rank": rank, "weights": [0.05] * 3, "temperature": 0.25, "static": static}
+    return Trainer(Checkpoint(folder), device, **options)
 
 
 def test_the_loss_is_equation_1():
@@ -85,9 +86,10 @@ def test_packed_rows_give_transformers_loss_and_gradients(tiny_t5, pairs, rank, 
 
 
 @pytest.mark.parametrize("rank", [0, 8])
-def test_steps_lower_the_loss(tiny_t5, pairs, device, rank):
+@pytest.mark.parametrize("static", [False, True])
+def test_steps_lower_the_loss(tiny_t5, pairs, device, rank, static):
     torch.manual_seed(0)
-    learner, losses = trainer(tiny_t5, device, rank), []
+    learner, losses = trainer(tiny_t5, device, rank, static), []
     for step in range(30):
         losses.append(learner.accumulate(pairs[step % 2 :: 2] if step % 3 else pairs, 0.1))
         learner.step(learn_rate=0.01, grad_clip=1.0, weight_decay=0.0)
