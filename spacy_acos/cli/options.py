@@ -18,7 +18,7 @@ def add_model_options(parser: ArgumentParser, *, model: bool = True) -> None:
     if model:
         parser.add_argument("--model", help="a saved pipeline, a model's folder or a hub id")
     parser.add_argument("--domain", help="the category scheme (default: chosen for each review)")
-    parser.add_argument("--decoding", choices=DECODINGS, help="vote is slower and more accurate")
+    parser.add_argument("--decoding", choices=DECODINGS, help="default: greedy, the fastest")
     parser.add_argument("--threshold", type=float, help="the least score to keep, from 0 to 1")
     parser.add_argument("--device", help="auto, cpu, cuda or cuda:N")
 
