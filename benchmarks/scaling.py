@@ -27,7 +27,7 @@ def main() -> None:
     parser = create_parser(__doc__)
     parser.add_argument("--model", default="bundled")
     parser.add_argument("--parts", nargs="+", default=["start", "stream", "length"])
-    parser.add_argument("--stream", type=int, default=500, help="sentences in the short stream")
+    parser.add_argument("--stream", type=int, default=1000, help="sentences in the short stream")
     args = parser.parse_args()
     settings = {"model": args.model, "device": args.device}
     nlp = load_pipeline(**settings)
