@@ -18,12 +18,14 @@ from typing import Any
 import torch
 from spacy.scorer import PRFScore
 
-from research.bundle.corpus import sentences
 from research.command import create_parser, markdown_table, run_command
-from spacy_acos.label import Label
+from research.datasets import sentences
+from spacy_acos.char_quad import CharQuad
 from spacy_acos.loading import load_pipeline
-from spacy_acos.pipeline.device import choose_device
-from spacy_acos.pipeline.runtime import Runtime
+from spacy_acos.model.checkpoint import Checkpoint
+from spacy_acos.model.device import choose_device
+from spacy_acos.model.loaded import LoadedModel
+from spacy_acos.model.settings import ModelSettings
 from spacy_acos.pipeline.scorer import key_of
 from spacy_acos.storage import read_windows
 from spacy_acos.text.normalize import normalize, sentence_key
@@ -48,7 +50,7 @@ _CTRANSLATE2 = "CTranslate2, int8"
 _PEERS = {"cpu": [_CTRANSLATE2, *list(_GENERATE)[:1]], "cuda": list(_GENERATE)[1:]}
 
 Read = Callable[[Sequence[str]], Any]
-Parse = Callable[[str, Any], list[Label]]
+Parse = Callable[[str, Any], list[CharQuad]]
 
 
 def ours(args: Namespace) -> tuple[Read, Parse]:
@@ -57,27 +59,27 @@ def ours(args: Namespace) -> tuple[Read, Parse]:
     def read(texts: Sequence[str]) -> list[Any]:
         return [(doc, doc._.quads) for doc in nlp.pipe(texts)]
 
-    return read, lambda _, result: [x for w in read_windows(result[0]) for x in w.labels]
+    return read, lambda _, result: [x for w in read_windows(result[0]) for x in w.quads]
 
 
 def peer(args: Namespace) -> tuple[Read, Parse]:
-    runtime = Runtime(args.model, args.device, "auto")
-    language, limit = runtime.language, runtime.card.max_target_length
-    tokenizer, prompt = language.tokenizer, runtime.card.prompt("restaurant")
+    model = LoadedModel(ModelSettings(model=args.model, device=args.device))
+    verbalizer, limit = model.verbalizer, model.spec.max_target_length
+    tokenizer, prompt = verbalizer.tokenizer, model.spec.prompt("restaurant")
     if args.only == _CTRANSLATE2:
         generate = peers.ctranslate2_int8(args.folder, tokenizer, limit)
     else:
         settings = _GENERATE[args.only]
-        generate = peers.transformers_generate(runtime.checkpoint, args.device, *settings, limit)
+        generate = peers.transformers_generate(model.checkpoint, args.device, *settings, limit)
 
     def read(texts: Sequence[str]) -> list[list[int]]:
         passages = (normalize(text).respell(tokenizer.spell) for text in texts)
         return generate(tokenizer.encode([prompt + passage.text for passage in passages]))
 
-    def parse(text: str, tokens: list[int]) -> list[Label]:
+    def parse(text: str, tokens: list[int]) -> list[CharQuad]:
         target = "".join(map(tokenizer.piece, tokens)).strip()
         passage = normalize(text).respell(tokenizer.spell)
-        return language.codec("restaurant").read(target, passage).labels
+        return verbalizer.codec("restaurant").read(target, passage).quads
 
     return read, parse
 
@@ -99,7 +101,7 @@ def measure(args: Namespace) -> dict[str, Any]:
     latency = median(timed(read, [text])[0] for text in texts[:15])
     score = PRFScore()
     for record, result in zip(scored, results, strict=False):
-        sides = (parse(record.text, result), record.all_labels)
+        sides = (parse(record.text, result), record.all_quads)
         score.score_set(*({key_of(label, record.text) for label in side} for side in sides))
     gpu = args.device != "cpu"
     memory = torch.cuda.max_memory_allocated() / 1e6 if gpu else peak_megabytes()
@@ -139,9 +141,7 @@ def main() -> None:
             # Fills the cache of int8 weights, so that the first load is not in our peak memory.
             load_pipeline(args.model, device="cpu")("Good food.")
         if _CTRANSLATE2 in names:
-            peers.convert_for_ctranslate2(
-                Runtime(args.model, "cpu", "auto").checkpoint, Path(folder)
-            )
+            peers.convert_for_ctranslate2(Checkpoint.find(args.model), Path(folder))
         results = []
         for name in names:
             command = [sys.executable, "-m", __spec__.name, *sys.argv[1:], "--folder", folder]

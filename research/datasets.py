@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import requests
 import srsly
 
 from spacy_acos.corpus.reading import read_records
-from spacy_acos.corpus.record import Fault, Record
+from spacy_acos.corpus.record import Fault, Record, one_sentence
 from spacy_acos.errors import AcosError
 
 DATA = Path("assets/data")
@@ -105,3 +105,15 @@ def load(name: str, split: str, copies: str = "") -> tuple[list[Record], list[Fa
             for _, _, labels in record.sentences:
                 labels[:] = [x._replace(category=rename(str(x.category))) for x in labels]
     return records, faults
+
+
+def sentences(name: str, split: str, copies: str = "") -> list[Record]:
+    """A record for each sentence, where the data set has whole reviews."""
+    return [
+        replace(
+            one_sentence(r.origin, r.text[start:end], [quad.shift(-start) for quad in quads]),
+            domain=r.domain,
+        )
+        for r in load(name, split, copies)[0]
+        for start, end, quads in r.sentences
+    ]

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from spacy_acos.cli.convert import write_corpora
+from spacy_acos.cli.convert import print_conversion
+from spacy_acos.corpus.conversion import write_corpora
 from spacy_acos.errors import summarize
 
 from .command import create_parser, run_command
@@ -19,7 +20,7 @@ def prepare(name: str, copies: str) -> None:
         corpora[corpus_path(name, split)], faults = load(name, split, copies)
         if faults:
             print(summarize(f"Skipped {len(faults)} bad rows", list(map(str, faults)), 5))
-    write_corpora(corpora)
+    print_conversion(write_corpora(corpora))
 
 
 def ensure_prepared(name: str, copies: str) -> None:

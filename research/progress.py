@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.util import registry
 from tqdm import tqdm
 
-from spacy_acos.pipeline.schedule import count_steps
+from spacy_acos.training.schedule import count_steps
 
 PROGRESS = "research.Progress.v1"
 

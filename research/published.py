@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from spacy_acos.label import KINDS
+from spacy_acos.char_quad import SPLITS
 
 
 class Row(NamedTuple):
@@ -56,7 +56,7 @@ TABLES = {
         _row("Seq2Path", "58.06 41.45 -"),
         *_BOTH,
     ]),
-    "scl-3": Table("GEN-SCL-NAT, table 3", [Column(n, kind) for n in _ACOS for kind in KINDS], [
+    "scl-3": Table("GEN-SCL-NAT, table 3", [Column(n, kind) for n in _ACOS for kind in SPLITS], [
         _row("TAS-BERT-ACOS", "33.6 31.8 14.0 39.8 26.1 41.5 10.9 21.2 - - - -"),
         _row("Extract-Classify-ACOS", "45.0 34.7 23.9 33.7 35.4 39.0 16.8 18.6 - - - -"),
         _row("PARAPHRASE", "65.4 53.3 45.6 49.2 45.7 51.0 33.0 39.6 64.2 65.2 49.3 53.8",

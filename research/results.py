@@ -1,11 +1,13 @@
 """Finished runs: their test scores, one JSON file each."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 
+from spacy_acos.atomic import replacing
 from spacy_acos.corpus.docs import read_examples
 from spacy_acos.evaluation import evaluate
 from spacy_acos.formats.codec import NORMALIZATIONS
@@ -25,17 +27,17 @@ def result_path(scale: Scale, dataset: str, method: str, seed: int | str) -> Pat
 
 def save_result(path: Path, scores: dict[str, Any]) -> None:
     """Whole or not at all, since a file's presence marks its run as finished."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_suffix(".partial")
-    unfinished.write_text(json.dumps({"format_version": FORMAT_VERSION, **scores}, indent=1))
-    unfinished.replace(path)
+    with replacing(path) as unfinished:
+        unfinished.write_text(json.dumps({"format_version": FORMAT_VERSION, **scores}, indent=1))
 
 
 def score_on_test(nlp: Language, dataset: str) -> dict[str, Any]:
     """The scores under each normalisation."""
     examples, scores = list(read_examples(corpus_path(dataset, "test"), nlp)), {}
+    component = generator_of(nlp)
     for mode in NORMALIZATIONS:
-        generator_of(nlp)._decoding.normalization = mode
+        decoding = replace(component.settings.decoding, normalization=mode)
+        component.settings = replace(component.settings, decoding=decoding)
         scores[mode] = evaluate(nlp, examples)
     return scores
 

@@ -2,11 +2,11 @@
 
 from spacy.scorer import PRFScore
 
+from spacy_acos.char_quad import elements_of
 from spacy_acos.corpus.record import Record
 from spacy_acos.formats import create_format, registry
 from spacy_acos.formats.codec import Codec
 from spacy_acos.formats.scheme import Scheme, describe
-from spacy_acos.label import elements_of
 from spacy_acos.model.checkpoint import BUNDLED, Checkpoint
 from spacy_acos.model.tokenizer import Tokenizer
 from spacy_acos.pipeline.scorer import key_of
@@ -18,7 +18,7 @@ from .datasets import DATASETS, load
 
 def round_trip(records: list[Record], format: str, tokenizer: Tokenizer) -> tuple[float, float]:
     """F1 by strings, and by character offsets."""
-    labels = [label for record in records for label in record.all_labels]
+    labels = [label for record in records for label in record.all_quads]
     scheme = Scheme(
         {x.category: describe(x.category) for x in labels if x.category},
         sorted({x.sentiment for x in labels if x.sentiment}),
@@ -31,7 +31,7 @@ def round_trip(records: list[Record], format: str, tokenizer: Tokenizer) -> tupl
         for start, end, gold in record.sentences:
             passage = normalize(text[start:end], start).respell(tokenizer.spell)
             (tokens,) = tokenizer.encode([codec.write(gold, passage, text)])
-            found = codec.read("".join(map(tokenizer.piece, tokens)).strip(), passage).labels
+            found = codec.read("".join(map(tokenizer.piece, tokens)).strip(), passage).quads
             strings.score_set(*({key_of(x, text) for x in side} for side in (found, gold)))
             offsets.score_set(set(found), set(gold))
     return 100 * strings.fscore, 100 * offsets.fscore

@@ -12,8 +12,8 @@ from spacy.language import Language
 
 from spacy_acos.corpus.record import Record
 from spacy_acos.loading import generator_of
-from spacy_acos.model.contrastive import CHARACTERISTICS, characteristics
 from spacy_acos.text.normalize import normalize
+from spacy_acos.training.contrastive import CHARACTERISTICS, characteristics
 
 from .command import create_parser, run_command
 from .datasets import load
@@ -26,9 +26,8 @@ _ROWS = {"no-scl": "without SCL", "gen-scl-nat": "with SCL"}
 
 @torch.inference_mode()
 def mean_states(nlp: Language, records: list[Record]) -> numpy.ndarray:
-    runtime = generator_of(nlp)._runtime
-    assert runtime.trainer
-    model, tokenizer = runtime.trainer.model.eval(), runtime.language.tokenizer
+    loaded = generator_of(nlp).loaded_model
+    model, tokenizer = loaded.trained_weights.eval(), loaded.verbalizer.tokenizer
     texts = [normalize(record.text).respell(tokenizer.spell).text for record in records]
     sources = [torch.tensor(ids, device=model.device) for ids in tokenizer.encode(texts)]
     means = []
@@ -44,11 +43,13 @@ def plot(states: dict[str, numpy.ndarray], classes: numpy.ndarray) -> Figure:
     figure = Figure(figsize=(12, 7.5), layout="constrained")
     for (title, vectors), axes in zip(states.items(), figure.subplots(2, 3), strict=True):
         points = TSNE(metric="cosine", random_state=0).fit_transform(vectors)
-        for name, own, panel in zip(CHARACTERISTICS, classes.T, axes, strict=True):
-            for label, marker in zip(sorted(set(own)), "o^sDx", strict=False):
-                panel.scatter(*points[own == label].T, s=12, marker=marker, label=label, alpha=0.7)
+        for name, column, panel in zip(CHARACTERISTICS, classes.T, axes, strict=True):
+            for label, marker in zip(sorted(set(column)), "o^sDx", strict=False):
+                panel.scatter(
+                    *points[column == label].T, s=12, marker=marker, label=label, alpha=0.7
+                )
             # t-SNE flatters any grouping, so the title measures it in the original space.
-            silhouette = silhouette_score(vectors, own, metric="cosine")
+            silhouette = silhouette_score(vectors, column, metric="cosine")
             panel.set(title=f"{name}, {title} (silhouette {silhouette:.2f})", xticks=[], yticks=[])
             panel.legend(
                 loc="upper center",
@@ -73,12 +74,12 @@ def main() -> None:
     for method, title in _ROWS.items():
         nlp = train_method(method, "restaurant", 0, scale, args.device)
         states[title] = mean_states(nlp, records)
-        # Both models are cells of table 4, which then need no run of their own.
+        # Both models are cells of table 4, which then need no run of their column.
         if not (path := result_path(scale, "restaurant", method, 0)).exists():
             save_result(path, score_on_test(nlp, "restaurant"))
         del nlp
         gc.collect()
-    classes = numpy.array([characteristics(record.all_labels) for record in records])
+    classes = numpy.array([characteristics(record.all_quads) for record in records])
     args.output.parent.mkdir(parents=True, exist_ok=True)
     plot(states, classes).savefig(args.output, dpi=90)
     print(f"Wrote {args.output}")

@@ -17,3 +17,8 @@ def check_version(found: int, supported: int, what: str) -> None:
 def summarize(heading: str, items: list[str], most: int = 20) -> str:
     rest = [f"… and {len(items) - most} more"] if len(items) > most else []
     return "\n  ".join([f"{heading}:", *items[:most], *rest])
+
+
+def check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise AcosError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")

@@ -1,27 +1,30 @@
 """Running a pipeline on gold Docs, and scoring it."""
 
 from collections.abc import Iterable
-from itertools import groupby
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import Example
 
+from .char_quad import TERMS
 from .errors import AcosError
-from .label import TERMS
 from .loading import generator_of
-from .pipeline.gold import gold_windows
+from .training.gold import gold_windows
 
 
 def predict(nlp: Language, examples: Iterable[Example]) -> list[Example]:
     """Gold of a domain that the model knows is read in that domain, unless one is set."""
-    predicted: list[Example] = []
-    for domain, group in groupby(examples, key=lambda example: example.reference._.acos_domain):
-        gold = list(group)
-        with generator_of(nlp)._assume_domain(domain):
-            docs = nlp.pipe(example.predicted.copy() for example in gold)
-            predicted += (Example(doc, eg.reference) for doc, eg in zip(docs, gold, strict=True))
-    return predicted
+    examples, known = list(examples), generator_of(nlp).loaded_model.spec.domains
+
+    def blank_copy(example: Example) -> Doc:
+        doc, domain = example.predicted.copy(), example.reference._.acos_domain
+        if domain in known:
+            doc._.acos_domain = domain
+        return doc
+
+    docs = nlp.pipe(map(blank_copy, examples))
+    return [Example(doc, example.reference) for doc, example in zip(docs, examples, strict=True)]
 
 
 def evaluate(nlp: Language, examples: Iterable[Example]) -> dict[str, Any]:
@@ -44,8 +47,8 @@ def _changes(examples: Iterable[Example]) -> Iterable[dict[str, str]]:
             values = [
                 text[slice(*value)] if element in TERMS else value
                 for window in gold_windows(example.reference)
-                for label in window.labels
-                if window.start < note["sent_end"] and (value := getattr(label, element))
+                for quad in window.quads
+                if window.start < note["sent_end"] and (value := getattr(quad, element))
                 if window.end > note["sent_start"]
             ]
             change = {name: note[name] for name in ("element", "before", "after")}

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc
 
-from .files.results import QUAD_FIELDS, own_columns
+from .files.results import QUAD_FIELDS, input_columns
 
 if TYPE_CHECKING:
     import pandas
@@ -19,7 +19,7 @@ def to_dataframe(docs: Doc | Iterable[Doc | tuple[Doc, Mapping[str, Any]]]) -> "
     rows = []
     for number, item in enumerate([docs] if isinstance(docs, Doc) else docs):
         doc, context = (item, {}) if isinstance(item, Doc) else item
-        own = own_columns(
+        own = input_columns(
             context if isinstance(context, Mapping) else {"context": context}, flat=True
         )
         shared = {"doc": number, **own, "domain": doc._.acos_domain}

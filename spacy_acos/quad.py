@@ -6,8 +6,9 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from .char_quad import TERMS, CharQuad, Range, extent
 from .errors import AcosError
-from .label import TERMS, Label, Range, extent
+from .span_group import covering_span
 from .storage import EXTENSION, Window, read_windows, text_length, write_windows
 
 
@@ -48,16 +49,10 @@ class Quad:
         return {name: text, f"{name}_start": start, f"{name}_end": end}
 
 
-def covering_span(doc: Doc, chars: Range, label: str = "") -> Span:
-    span = doc.char_span(*chars, label=label, alignment_mode="expand")
-    assert span is not None
-    return span
-
-
 def get_quads(doc: Doc) -> list[Quad]:
     quads = []
     for window in read_windows(doc):
-        for label in sorted(window.labels, key=lambda label: sorted(label.ranges) or [(1e18, 0)]):
+        for label in sorted(window.quads, key=lambda label: sorted(label.ranges) or [(1e18, 0)]):
             ranges = (label.aspect, label.opinion, (window.start, window.end))
             exact = {n: chars for n, chars in zip((*TERMS, "sent"), ranges, strict=True) if chars}
             aspect, opinion, sent = (covering_span(doc, c) if c else None for c in ranges)
@@ -71,12 +66,12 @@ def set_quads(doc: Doc, quads: Iterable[Quad | Mapping[str, Any]]) -> None:
     """Store Quads, or dicts shaped as `to_dict()`. An empty list says "no opinion here"."""
     text, domain = doc.text, get_domain(doc)
     whole = (0, len(text))
-    grouped: dict[Range, list[Label]] = {}
+    grouped: dict[Range, list[CharQuad]] = {}
     for quad in quads:
         fields = quad.to_dict() if isinstance(quad, Quad) else quad
         aspect, opinion, sent = (_checked_range(text, fields, n) for n in (*TERMS, "sent"))
         score = float(fields.get("score", 1.0))
-        label = Label(aspect, fields.get("category"), opinion, fields.get("sentiment"), score)
+        label = CharQuad(aspect, fields.get("category"), opinion, fields.get("sentiment"), score)
         grouped.setdefault(extent([sent or whole, *label.ranges]), []).append(label)
     windows = [Window(*chars, labels, domain) for chars, labels in grouped.items()]
     write_windows(doc, windows or [Window(*whole, domain=domain)])
@@ -102,7 +97,7 @@ def get_domain(doc: Doc) -> str | None:
 def set_domain(doc: Doc, domain: str | None) -> None:
     windows = read_windows(doc) or [Window(0, text_length(doc), annotated=False)]
     for window in windows:
-        window.domain = domain
+        window.domain, window.domain_is_set = domain, domain is not None
     write_windows(doc, windows)
 
 

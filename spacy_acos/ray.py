@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow
 
 from .errors import AcosError
-from .extraction.analysis import Result, analyze, chunks, fault_of, readable
-from .files.results import ERROR, QUAD_FIELDS, own_columns
+from .extraction.analysis import Result, analyze, chunks, readable, review_fault
+from .files.results import ERROR, QUAD_FIELDS, input_columns
 from .loading import load_pipeline
 
 __all__ = ["AcosExtractor"]
@@ -36,7 +36,7 @@ class AcosExtractor:
                 f"No column {self._column!r}. Set text_column to one of {table.column_names}."
             )
         values = table[self._column].to_pylist()
-        faults = list(map(fault_of, values))
+        faults = list(map(review_fault, values))
         texts = ["" if fault else readable(v) for v, fault in zip(values, faults, strict=True)]
         results = analyze(self._nlp, texts)
         quads = [None if fault else r["quads"] for r, fault in zip(results, faults, strict=True)]
@@ -46,7 +46,7 @@ class AcosExtractor:
             ERROR: pyarrow.array(faults, pyarrow.string()),
         }
         columns = dict(zip(table.column_names, table.columns, strict=True))
-        return pyarrow.table(own_columns(columns, flat=False) | added)
+        return pyarrow.table(input_columns(columns, flat=False) | added)
 
 
 def analyze_on_ray(texts: Iterable[str], settings: Mapping[str, Any]) -> Iterator[Result]:

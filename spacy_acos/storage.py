@@ -10,8 +10,9 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from .char_quad import ELEMENTS, CharQuad
 from .errors import check_version
-from .label import ELEMENTS, Label
+from .notes import Note
 
 FORMAT_VERSION = 1
 EXTENSION = "acos_window"
@@ -19,16 +20,18 @@ EXTENSION = "acos_window"
 
 @dataclass
 class Window:
-    """A stretch of a Doc's characters and its labels, whose offsets count from the Doc's start."""
+    """A stretch of a Doc's characters and its quads, whose offsets count from the Doc's start."""
 
     start: int
     end: int
-    labels: list[Label] = field(default_factory=list)
+    quads: list[CharQuad] = field(default_factory=list)
     domain: str | None = None
     elements: tuple[str, ...] = ELEMENTS
-    notes: list[dict[str, Any]] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     # Keeps "nobody labelled this" apart from "this holds no opinion".
     annotated: bool = True
+    # Whether the user chose the domain. One that a run chose is chosen again by the next.
+    domain_is_set: bool = False
 
 
 def text_length(doc: Doc) -> int:
@@ -42,16 +45,17 @@ def write_windows(doc: Doc, windows: Iterable[Window]) -> None:
     for window in windows:
         doc.user_data["._.", EXTENSION, window.start, window.end] = {  # type: ignore[index]
             "version": FORMAT_VERSION,
-            "rows": [tuple(label.shift(-window.start)) for label in window.labels],
+            "rows": [tuple(quad.shift(-window.start)) for quad in window.quads],
             "domain": window.domain,
             "elements": window.elements,
             "notes": window.notes,
             "annotated": window.annotated,
+            "domain_is_set": window.domain_is_set,
         }
 
 
 def read_windows(doc: Doc) -> list[Window]:
-    """The stored windows in text order. Labels keep the order in which they were given."""
+    """The stored windows in text order. Quads keep the order in which they were given."""
     length = text_length(doc)
     windows = []
     for key in sorted(_keys(doc)):
@@ -59,22 +63,24 @@ def read_windows(doc: Doc) -> list[Window]:
         if stored is None:
             continue
         check_version(stored["version"], FORMAT_VERSION, "This Doc's quad storage")
-        labels = [Label(*row).shift(start) for row in stored["rows"]]
+        quads = [CharQuad(*row).shift(start) for row in stored["rows"]]
         if start < 0 or end > length:
             # Span.as_doc copies every window, also those beyond the span.
             start, end = max(start, 0), min(end, length)
             if start >= end:
                 continue
-            labels = [label for label in labels if _is_within(label, length)]
+            quads = [quad for quad in quads if _is_within(quad, length)]
         elements, notes = tuple(stored["elements"]), list(stored["notes"])
+        annotated = stored["annotated"]
+        is_set = stored.get("domain_is_set", not annotated)
         windows.append(
-            Window(start, end, labels, stored["domain"], elements, notes, stored["annotated"])
+            Window(start, end, quads, stored["domain"], elements, notes, annotated, is_set)
         )
     return windows
 
 
-def _is_within(label: Label, length: int) -> bool:
-    return bool(label.ranges) and all(start >= 0 and end <= length for start, end in label.ranges)
+def _is_within(quad: CharQuad, length: int) -> bool:
+    return bool(quad.ranges) and all(start >= 0 and end <= length for start, end in quad.ranges)
 
 
 def _keys(doc: Doc) -> list[Any]:

@@ -12,12 +12,20 @@ settings.load_profile("seeded")
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if item.get_closest_marker("slow") and not config.getoption("--slow"):
+            item.add_marker(pytest.mark.skip(reason="needs --slow"))
+
+
 @pytest.fixture(scope="session", autouse=True)
-def weights_cache(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cache")
-    os.environ["SPACY_ACOS_CACHE"] = str(folder)
-    yield folder
-    shutil.rmtree(folder)
+def weights_cache(request):
+    """Keeps the tests' int8 weights out of the user's cache, and for the next run."""
+    os.environ.setdefault("SPACY_ACOS_CACHE", str(request.config.cache.mkdir("weights")))
 
 
 @pytest.fixture(scope="session")
@@ -70,3 +78,22 @@ def gold():
         return doc
 
     return make
+
+
+@pytest.fixture
+def page():
+    """A Chromium tab. A script error or a request to the network fails the test."""
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        pytest.skip("needs Chromium on PATH, or named in CHROMIUM")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        page, faults = browser.new_page(offline=True), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda sent: sent.url.startswith("file:") or faults.append(sent.url))
+        yield page
+        browser.close()
+    assert faults == []

@@ -8,7 +8,7 @@ from statistics import mean
 import numpy
 from sklearn.linear_model import LogisticRegression
 
-from spacy_acos.model.card import Calibration, logit
+from spacy_acos.model.spec import Calibration, logit
 
 from .findings import Cases, false_alarms, prf
 

@@ -40,7 +40,7 @@ def sentences(name: str, split: str, copies: str = "") -> list[Record]:
 
 
 def plain(records: Iterable[Record]) -> list[Record]:
-    return [record for record in records if not record.all_labels]
+    return [record for record in records if not record.all_quads]
 
 
 def is_held_out(record: Record) -> bool:
@@ -82,7 +82,7 @@ def mix(read: Loader) -> dict[str, list[Record]]:
     # These have polarities, against which the teacher's quads are checked, but not our quads.
     partial = [*usable("semeval-laptop"), *usable("uabsa-laptop14")]
     partial += [replace(record, domain="restaurant") for record in labelled["memd-restaurant"]]
-    distinct = {sentence_key(r.text): r for r in reversed(partial) if r.all_labels}
+    distinct = {sentence_key(r.text): r for r in reversed(partial) if r.all_quads}
     return {"core": core, "others": others, "partial": list(distinct.values())}
 
 

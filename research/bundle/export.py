@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sized
 from pathlib import Path
 
-from spacy_acos.model.card import Calibration
-from spacy_acos.model.extractor import DECODINGS
 from spacy_acos.pipeline.runtime import Runtime
+
+from spacy_acos.model.extractor import DECODINGS
+from spacy_acos.model.spec import Calibration
 
 from ..command import create_parser, markdown_table, run_command
 from .calibrate import calibrate, dev_f1

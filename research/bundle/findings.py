@@ -7,8 +7,8 @@ import numpy
 from spacy.scorer import PRFScore
 
 from spacy_acos.corpus.record import Record
-from spacy_acos.model.card import Calibration
 from spacy_acos.model.extractor import Decoding, Extractor, Finding, Request, decide
+from spacy_acos.model.spec import Calibration
 from spacy_acos.pipeline.scorer import Key, key_of
 from spacy_acos.text.normalize import normalize
 
@@ -34,7 +34,7 @@ class Case(NamedTuple):
     keys: dict[tuple[object, ...], Key]
 
     def kept(self, calibration: Calibration, threshold: float | None = None) -> dict[Key, float]:
-        labels = decide(self.finding, self.domain, calibration, threshold).labels
+        labels = decide(self.finding, self.domain, calibration, threshold).quads
         return {self.keys[label[:4]]: label.score for label in labels}
 
 
@@ -67,8 +67,8 @@ def collect(extractor: Extractor, method: str, split: str, sampling: Sampling) -
             Case(
                 str(record.domain),
                 finding,
-                {key_of(label, record.text) for label in record.all_labels},
-                {label[:4]: key_of(label, record.text) for label in finding.reading.labels},
+                {key_of(label, record.text) for label in record.all_quads},
+                {label[:4]: key_of(label, record.text) for label in finding.reading.quads},
             )
             for record, finding in zip(records, findings, strict=True)
         ]

@@ -4,12 +4,9 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-import spacy
-
-from ..corpus.docs import to_docs, write_docs
+from ..corpus.conversion import Conversion, write_corpora
 from ..corpus.reading import LAYOUTS, read_records
 from ..corpus.record import Record
-from ..corpus.statistics import shared_origins, statistics
 from ..errors import AcosError, summarize
 from .options import add_overwrite_option, add_table_options, check_output, format_table, tell
 
@@ -59,23 +56,16 @@ def run(args: Namespace) -> int:
         )
     if faults:
         tell(summarize(f"Skipped {len(faults)} bad rows, with their texts", faults, 100))
-    write_corpora(corpora, args.lang)
+    print_conversion(write_corpora(corpora, args.lang))
     return 0
 
 
-def write_corpora(corpora: dict[Path, list[Record]], lang: str = "en") -> None:
-    """Write them, print their statistics together, and warn of what they share and lack."""
-    nlp, earlier = spacy.blank(lang), list[Record]()
-    for output, records in corpora.items():
-        if shared := shared_origins(records, earlier):
-            heading = f"Warning: {len(shared)} texts for {output.name} are also in an earlier file"
-            tell(summarize(heading, shared, 3))
-        write_docs(to_docs(records, nlp), output)
-        print(f"Wrote {len(records)} Docs to {output}")
-        earlier += records
-    print(format_table(statistics(earlier).items()))
-    if all(r.all_labels and all(s.labels for s in r.sentences) for r in earlier):
-        tell("Warning: no text is marked as having no opinion. Add some plain facts, unlabelled.")
+def print_conversion(conversion: Conversion) -> None:
+    for output, count in conversion.written.items():
+        print(f"Wrote {count} Docs to {output}")
+    print(format_table(conversion.statistics.items()))
+    for warning in conversion.warnings:
+        tell(f"Warning: {warning}")
 
 
 def _categories(path: Path | None) -> list[str] | None:

@@ -14,7 +14,7 @@ from ..extraction.analysis import Result, analyze, chunks
 from ..extraction.job import Analyzer, Job
 from ..extraction.output import Output
 from ..files.results import ERROR
-from ..files.tables import KINDS, Table
+from ..files.tables import FILE_FORMATS, Table
 from ..files.writers import json_line
 from ..loading import generator_of, load_pipeline
 from .options import (
@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def add_input_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="a table or text file, or - for standard input")
-    parser.add_argument("--format", choices=KINDS, help="default: the file's ending, or txt")
+    parser.add_argument("--format", choices=FILE_FORMATS, help="default: the file's ending, or txt")
     add_table_options(parser)
     add_model_options(parser)
     add_overwrite_option(parser)
@@ -76,7 +76,7 @@ def create_analyzer(args: Namespace) -> tuple[Analyzer, str]:
 
             yield from analyze_on_ray(texts, settings)
             return
-        for chunk in chunks(texts, component._runtime.device_type):
+        for chunk in chunks(texts, component.loaded_model.device_type):
             yield from analyze(nlp, chunk)
         for kind, what in (("dropped", "generated quads"), ("truncated", "sentences' targets")):
             if component.counts[kind]:
@@ -84,7 +84,7 @@ def create_analyzer(args: Namespace) -> tuple[Analyzer, str]:
 
     config = dict(nlp.config["components"][component.name])
     del config["model"], config["device"]
-    return analyzer, f"{component._runtime.fingerprint} {json.dumps(config, sort_keys=True)}"
+    return analyzer, f"{component.loaded_model.fingerprint} {json.dumps(config, sort_keys=True)}"
 
 
 def run(args: Namespace) -> int:

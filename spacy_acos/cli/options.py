@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import AcosError
 from ..files.text import DEFAULT_ENCODING
-from ..model.extractor import DECODINGS
+from ..model.settings import DECODINGS
 
 _SETTINGS = ("model", "domain", "decoding", "threshold", "device")
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..display.report import Report
 from ..errors import AcosError
 from ..extraction.job import Job
 from ..files.results import ERROR, holds_results, read_manifest, read_results
 from ..files.tables import Table
+from ..report.page import Report
 from .extract import SOME_BAD_ROWS, add_input_arguments, create_analyzer, open_table
 from .options import check_output, tell
 

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..char_quad import TERMS
 from ..errors import AcosError
-from ..extraction.analysis import fault_of
-from ..files.tables import KINDS
-from ..label import TERMS
+from ..extraction.analysis import review_fault
+from ..files.tables import FILE_FORMATS
 from ..loading import generator_of, load_pipeline
 from .options import add_model_options, format_table, model_settings
 
@@ -18,11 +18,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     text = " ".join(args.text)
-    if name := next((w for w in args.text if " " not in w and Path(w).suffix[1:] in KINDS), None):
+    if name := next(
+        (w for w in args.text if " " not in w and Path(w).suffix[1:] in FILE_FORMATS), None
+    ):
         raise AcosError(
             f"For a file, use `spacy-acos extract {name}` or `spacy-acos report {name}`."
         )
-    if fault := fault_of(text):
+    if fault := review_fault(text):
         raise AcosError(fault)
     nlp = load_pipeline(**model_settings(args))
     doc, elements = nlp(text), generator_of(nlp).elements

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..char_quad import CharQuad
 from ..errors import AcosError
 from ..files.text import numbered_lines
-from ..label import Label
 from .record import Fault, Record, one_sentence, parse_each, token_chars
 
 QUAD = re.compile(r"(-?\d+,-?\d+) +(\S+) +(\S+) +(-?\d+,-?\d+)")
@@ -27,5 +27,5 @@ def _parse(origin: str, line: str) -> Record:
         if sentiment not in _SENTIMENTS:
             raise AcosError(f"unknown sentiment {sentiment!r}: expected 0, 1 or 2")
         aspect, opinion = (token_chars(text, *map(int, at.split(","))) for at in (first, second))
-        labels.append(Label(aspect, category, opinion, _SENTIMENTS[sentiment]))
+        labels.append(CharQuad(aspect, category, opinion, _SENTIMENTS[sentiment]))
     return one_sentence(origin, text, labels)

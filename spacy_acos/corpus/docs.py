@@ -15,8 +15,8 @@ from spacy.training import Example
 from spacy.training.corpus import walk_corpus
 from spacy.util import registry
 
+from ..char_quad import ELEMENTS, CharQuad, Range, elements_of
 from ..errors import AcosError
-from ..label import ELEMENTS, Label, Range, elements_of
 from ..storage import Window, write_windows
 from .record import Record
 
@@ -28,11 +28,11 @@ def to_doc(record: Record, nlp: Language, elements: tuple[str, ...] = ELEMENTS) 
         offsets = [token.idx for token in doc]
         first = {bisect_left(offsets, sentence.start) for sentence in record.sentences}
         _set_starts(doc, numpy.array([1 if i in first or not i else -1 for i in range(len(doc))]))
-    stretches: dict[Range, list[Label]] = defaultdict(list)
-    for start, end, labels in record.sentences:
-        stretches[start, end] += labels
-    if record.labels or not stretches:
-        stretches[0, len(record.text)] += record.labels
+    stretches: dict[Range, list[CharQuad]] = defaultdict(list)
+    for start, end, quads in record.sentences:
+        stretches[start, end] += quads
+    if record.quads or not stretches:
+        stretches[0, len(record.text)] += record.quads
     notes = [{"kind": "gold", "origin": record.origin}]
     write_windows(
         doc, [Window(*chars, x, record.domain, elements, notes) for chars, x in stretches.items()]
@@ -46,7 +46,7 @@ def _set_starts(doc: Doc, flags: Any) -> None:
 
 
 def to_docs(records: Sequence[Record], nlp: Language) -> Iterator[Doc]:
-    elements = elements_of(label for record in records for label in record.all_labels)
+    elements = elements_of(quad for record in records for quad in record.all_quads)
     return (to_doc(record, nlp, elements or ELEMENTS) for record in records)
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..char_quad import TERMS, CharQuad
 from ..errors import AcosError
 from ..files.text import open_text
-from ..label import TERMS, Label
 from .record import POLARITIES, Fault, Record, one_sentence, parse_each, token_chars
 
 
@@ -26,7 +26,7 @@ def _parse(origin: str, item: dict[str, Any]) -> Record:
     for quad in item["quadruples"]:
         aspect, opinion = (token_chars(text, quad[n]["from"], quad[n]["to"]) for n in TERMS)
         sentiment = POLARITIES.get(quad["sentiment"], quad["sentiment"])
-        labels.append(Label(aspect, str(quad["category"]).upper(), opinion, sentiment))
+        labels.append(CharQuad(aspect, str(quad["category"]).upper(), opinion, sentiment))
     return one_sentence(origin, text, labels)
 
 

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
+from ..char_quad import elements_of
 from ..errors import AcosError
 from ..files.tables import Table
 from ..files.text import DEFAULT_ENCODING, numbered_lines
 from ..formats.scheme import plain_words
-from ..label import elements_of
 from ..text.normalize import normalize
-from . import acos_tsv, hash_lines, memd, semeval, typed
+from . import acos_tsv, hash_lines, memd, semeval, table
 from .record import Fault, Record
 
 _READERS = {
@@ -50,7 +50,7 @@ def read_records(
     """With `categories` or `sentiments`, any other label is a fault."""
     layout = layout or layout_of(path, encoding)
     if layout == "table":
-        items = list(typed.read(Table(path, None, encoding, text_column, sheet)))
+        items = list(table.read(Table(path, None, encoding, text_column, sheet)))
     else:
         items = list(_READERS[layout](path, encoding))
     if not items:
@@ -71,13 +71,13 @@ def _label_key(label: str) -> str:
 def _label_faults(
     records: Sequence[Record], element: str, known: Collection[str] | None
 ) -> Iterable[Fault]:
-    labels = [label for record in records for label in record.all_labels]
+    labels = [label for record in records for label in record.all_quads]
     if element not in elements_of(labels):
         return
     counts = Counter(getattr(label, element) for label in labels)
     usual = {_label_key(value): value for value, _ in reversed(counts.most_common()) if value}
     for record in records:
-        for value in dict.fromkeys(getattr(label, element) for label in record.all_labels):
+        for value in dict.fromkeys(getattr(label, element) for label in record.all_quads):
             if not value:
                 yield Fault(record.origin, f"a quad has no {element}, and others have one")
             elif known is not None and value not in known:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from ..char_quad import CharQuad, Range
 from ..errors import AcosError
-from ..label import Label, Range
 from ..text.align import occurrences, place
 from ..text.normalize import normalize
 
@@ -19,7 +19,7 @@ POLARITIES = {"NEG": "negative", "NEU": "neutral", "POS": "positive"}
 class Sentence(NamedTuple):
     start: int
     end: int
-    labels: list[Label]
+    quads: list[CharQuad]
 
 
 @dataclass
@@ -27,15 +27,15 @@ class Record:
     origin: str
     text: str
     # Labels that do not say which sentence they are from.
-    labels: list[Label] = field(default_factory=list)
+    quads: list[CharQuad] = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
     domain: str | None = None
     # Whether `sentences` are all of the text's sentences, and not just those with labels.
     is_divided: bool = False
 
     @property
-    def all_labels(self) -> list[Label]:
-        return [*self.labels, *(label for sentence in self.sentences for label in sentence.labels)]
+    def all_quads(self) -> list[CharQuad]:
+        return [*self.quads, *(label for sentence in self.sentences for label in sentence.quads)]
 
 
 class Fault(NamedTuple):
@@ -65,7 +65,7 @@ def parse_each(
             yield Fault(origin, f"not in the layout of this kind of file ({error})")
 
 
-def one_sentence(origin: str, text: str, labels: list[Label]) -> Record:
+def one_sentence(origin: str, text: str, labels: list[CharQuad]) -> Record:
     return Record(origin, text, sentences=[Sentence(0, len(text), labels)], is_divided=True)
 
 
@@ -89,7 +89,7 @@ def checked_chars(text: str, start: int, end: int, term: str | None) -> Range:
     return start, end
 
 
-def locate(text: str, quads: Sequence[Sequence[Any]]) -> list[Label]:
+def locate(text: str, quads: Sequence[Sequence[Any]]) -> list[CharQuad]:
     """Labels for (aspect, category, opinion, sentiment), whose terms are strings or ranges."""
     passage = normalize(text)
 
@@ -109,5 +109,5 @@ def locate(text: str, quads: Sequence[Sequence[Any]]) -> list[Label]:
             passage.chars(words) if words and isinstance(term, str) else term
             for term, words in zip((aspect, opinion), pair, strict=True)
         )
-        labels.append(Label(aspect, category, opinion, sentiment))
+        labels.append(CharQuad(aspect, category, opinion, sentiment))
     return labels

@@ -5,8 +5,8 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from ..char_quad import CharQuad
 from ..errors import AcosError
-from ..label import Label
 from .record import Fault, Record, Sentence, checked_chars, parse_each
 
 
@@ -35,12 +35,12 @@ def _parse(origin: str, unit: Element) -> Record:
         start = len(record.text) + bool(record.text)
         record.text += " " * bool(record.text) + text
         opinions = [*sentence.iter("Opinion"), *sentence.iter("aspectTerm")]
-        labels = [_label(text, opinion).shift(start) for opinion in opinions]
-        record.sentences.append(Sentence(start, start + len(text), labels))
+        quads = [_label(text, opinion).shift(start) for opinion in opinions]
+        record.sentences.append(Sentence(start, start + len(text), quads))
     return record
 
 
-def _label(text: str, opinion: Element) -> Label:
+def _label(text: str, opinion: Element) -> CharQuad:
     term, aspect = opinion.get("target", opinion.get("term")), None
     if term and term != "NULL":
         try:
@@ -48,4 +48,4 @@ def _label(text: str, opinion: Element) -> Label:
             aspect = checked_chars(text, start, end, term)
         except AcosError as error:
             raise AcosError(f"on line {opinion.get('line')}, {error}") from None
-    return Label(aspect, opinion.get("category"), None, opinion.attrib["polarity"])
+    return CharQuad(aspect, opinion.get("category"), None, opinion.attrib["polarity"])

@@ -3,33 +3,33 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ..label import KINDS, elements_of
+from ..char_quad import SPLITS, elements_of
 from ..text.normalize import sentence_key
 from .record import Record
 
 
 def statistics(records: Sequence[Record]) -> dict[str, str]:
-    labels = [label for record in records for label in record.all_labels]
+    quads = [quad for record in records for quad in record.all_quads]
     groups = [
         group
         for record in records
         for group in (
-            [s.labels for s in record.sentences] if record.is_divided else [record.all_labels]
+            [s.quads for s in record.sentences] if record.is_divided else [record.all_quads]
         )
     ]
     unit = "Sentences" if all(record.is_divided for record in records) else "Texts"
-    elements, kinds = elements_of(labels), Counter(label.kind for label in labels)
+    elements, kinds = elements_of(quads), Counter(quad.split for quad in quads)
     rows = {
         "Elements": ", ".join(elements),
-        "Categories": str(len({label.category for label in labels} - {None})),
-        "Sentiments": ", ".join(sorted({x.sentiment for x in labels if x.sentiment})),
+        "Categories": str(len({quad.category for quad in quads} - {None})),
+        "Sentiments": ", ".join(sorted({x.sentiment for x in quads if x.sentiment})),
         unit: str(len(groups)),
         f"{unit} with no opinion": str(sum(not group for group in groups)),
-        "Quads": str(len(labels)),
+        "Quads": str(len(quads)),
     }
     if "aspect" in elements and "opinion" in elements:
-        rows |= {f"{k} quads": f"{kinds[k]} ({kinds[k] / len(labels):.1%})" for k in KINDS}
-    return rows | {f"Quads a {unit.lower()[:-1]}": f"{len(labels) / max(len(groups), 1):.2f}"}
+        rows |= {f"{k} quads": f"{kinds[k]} ({kinds[k] / len(quads):.1%})" for k in SPLITS}
+    return rows | {f"Quads a {unit.lower()[:-1]}": f"{len(quads) / max(len(groups), 1):.2f}"}
 
 
 def sentence_keys(record: Record) -> set[str]:

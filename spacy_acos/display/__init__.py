@@ -1,1 +1,1 @@
-"""Pictures and reports."""
+"""displaCy pictures of quads."""

@@ -10,8 +10,8 @@ from spacy import displacy
 from spacy.tokens import Doc
 from spacy.util import is_in_jupyter
 
+from ..char_quad import TERMS, overlap
 from ..errors import AcosError
-from ..label import TERMS, overlap
 from ..storage import Window, read_windows
 from .tone import SIGNS, tones
 
@@ -67,20 +67,20 @@ def _caption(category: str | None, sentiment: str | None, tone: str) -> str:
 
 def _spans(text: str, window: Window) -> str:
     edges = sorted(
-        {window.start, window.end, *(e for x in window.labels for r in x.ranges for e in r)}
+        {window.start, window.end, *(e for x in window.quads for r in x.ranges for e in r)}
     )
     # A term is one token to displaCy, so that it stays together above its label.
     tokens: list[str] = []
     places = {}
     for start, end in pairwise(edges):
         places[start] = len(tokens)
-        is_term = any(overlap((start, end), r) for label in window.labels for r in label.ranges)
+        is_term = any(overlap((start, end), r) for label in window.quads for r in label.ranges)
         tokens += [text[start:end].strip()] if is_term else text[start:end].split()
     places[edges[-1]] = len(tokens)
     spans, colors = [], {}
-    tone_of = tones(label.sentiment for label in window.labels)
+    tone_of = tones(label.sentiment for label in window.quads)
     terms = [name for name in TERMS if name in window.elements] or ["aspect"]
-    for number, label in enumerate(window.labels, 1):
+    for number, label in enumerate(window.quads, 1):
         tone = tone_of[label.sentiment]
         for name in terms:
             if chars := getattr(label, name):
@@ -111,13 +111,13 @@ def _widen(html: str) -> str:
 
 def _arcs(text: str, window: Window) -> str:
     sentence = f"<p>{escape(text[window.start : window.end])}</p>"
-    if not window.labels:
+    if not window.quads:
         return sentence
-    tone_of = tones(label.sentiment for label in window.labels)
+    tone_of = tones(label.sentiment for label in window.quads)
     nodes: dict[tuple[Any, ...], dict[str, str]] = {}
     links: list[tuple[Any, ...]] = []
     implicit = count(window.end)
-    for label in window.labels:
+    for label in window.quads:
         ends = []
         for name in TERMS:
             chars = getattr(label, name)
@@ -136,6 +136,6 @@ def _arcs(text: str, window: Window) -> str:
     options = {"compact": True, "distance": distance, "offset_x": distance // 2, "word_spacing": 30}
     data = {"words": [nodes[key] for key in order], "arcs": arcs}
     svg = displacy.render(data, "dep", manual=True, jupyter=False, options=options)
-    inks = (_INKS[tone_of[label.sentiment]] for label in window.labels)
+    inks = (_INKS[tone_of[label.sentiment]] for label in window.quads)
     svg = re.sub('<g class="displacy-arrow"', lambda g: f'{g[0]} color="{next(inks)}"', svg)
     return f'{sentence}<div style="overflow-x: auto">{svg}</div>'

@@ -14,7 +14,7 @@ _CHUNK_ROWS = 20_000
 Result = dict[str, Any]
 
 
-def fault_of(text: Any) -> str | None:
+def review_fault(text: Any) -> str | None:
     if isinstance(text, list | dict | bytes):
         return f"the review is a {type(text).__name__}, not text"
     if isinstance(text, str) and len(text) > MAX_CHARACTERS:

@@ -8,9 +8,9 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ..files.results import ERROR, own_columns
+from ..files.results import ERROR, input_columns
 from ..files.tables import Row, Table, match_column
-from .analysis import Result, fault_of, readable
+from .analysis import Result, readable, review_fault
 
 # Texts in, and a result for each in the same order.
 Analyzer = Callable[[Iterable[str]], Iterable[Result]]
@@ -42,7 +42,7 @@ class Job:
             if fault := self._fault(row):
                 bar.write(f"{self.name}:{row.line}: {fault}", sys.stderr)
                 result = {"domain": None, "quads": None, ERROR: f"line {row.line}: {fault}"}
-            yield {**own_columns(row.values, flat=False), **result}
+            yield {**input_columns(row.values, flat=False), **result}
 
     def _value(self, row: Row) -> Any:
         if self.column in row.values:
@@ -54,6 +54,6 @@ class Job:
 
     def _fault(self, row: Row) -> str | None:
         try:
-            return row.fault or fault_of(self._value(row))
+            return row.fault or review_fault(self._value(row))
         except KeyError:
             return f"there is no {self.column!r} field"

@@ -123,7 +123,7 @@ def xlsx_cells(path: Path, sheet: str | None, is_wanted: IsWanted) -> Iterator[C
             tables = [n for n in names if _fit(heads[n], is_wanted)[1] and heads[n][1:]]
             if len(tables) == 1:
                 sheet = tables[0]
-                warnings.warn(f"Reading only the sheet {sheet!r} of {path}.", AcosWarning, 2)
+                warnings.warn(f"ParsedTarget only the sheet {sheet!r} of {path}.", AcosWarning, 2)
         if sheet not in names and (sheet or len(names) > 1):
             raise AcosError(f"Choose a sheet of {path} with --sheet: {', '.join(names)}.")
         if names:

@@ -46,7 +46,7 @@ def read_manifest(output: Path) -> dict[str, Any]:
     return manifest
 
 
-def own_columns(values: Mapping[str, Any], *, flat: bool) -> dict[str, Any]:
+def input_columns(values: Mapping[str, Any], *, flat: bool) -> dict[str, Any]:
     """The input's columns. One that has a result's name gets `input_` before it."""
     reserved = _FLAT_FIELDS if flat else _RECORD_FIELDS
     renamed = {}
@@ -62,7 +62,7 @@ def own_columns(values: Mapping[str, Any], *, flat: bool) -> dict[str, Any]:
 def flatten(
     number: int, values: Mapping[str, Any], result: Mapping[str, Any]
 ) -> Iterator[dict[str, Any]]:
-    shared = {**own_columns(values, flat=True), ROW: number, "domain": result["domain"]}
+    shared = {**input_columns(values, flat=True), ROW: number, "domain": result["domain"]}
     error = {ERROR: result[ERROR]} if ERROR in result else {}
     for quad in result["quads"] or [dict.fromkeys(QUAD_FIELDS)]:
         yield {**shared, **quad, **error}

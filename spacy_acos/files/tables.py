@@ -12,7 +12,7 @@ from ..errors import AcosError
 from .cells import SAMPLE_ROWS, Cells, csv_cells, find_header, is_blank, xlsx_cells
 from .text import DEFAULT_ENCODING, numbered_lines
 
-KINDS = ("csv", "tsv", "xlsx", "jsonl", "parquet", "txt")
+FILE_FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet", "txt")
 _SUFFIXES = {"ndjson": "jsonl", "json": "jsonl", "pq": "parquet", "tab": "tsv", "": "txt"}
 _TEXT_NAMES = re.compile(
     r"(customer|user|guest)?(review|comment|feedback)s?(text|body|content)?"
@@ -46,8 +46,10 @@ def require_column(name: str, columns: Iterable[str]) -> str:
 def kind_of(path: Path) -> str:
     suffix = path.suffix.lower().removeprefix(".")
     kind = _SUFFIXES.get(suffix, suffix)
-    if kind not in KINDS:
-        raise AcosError(f"{path} is not a kind of file that is known here: {', '.join(KINDS)}.")
+    if kind not in FILE_FORMATS:
+        raise AcosError(
+            f"{path} is not a kind of file that is known here: {', '.join(FILE_FORMATS)}."
+        )
     return kind
 
 

@@ -1,33 +1,34 @@
-"""Labels to a target string and back, for one format and one scheme."""
+"""Quads to a target string and back, for one format and one scheme."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
+from ..char_quad import ELEMENTS, TERMS, CharQuad, Range
 from ..errors import AcosError
-from ..label import ELEMENTS, TERMS, Label, Range
+from ..notes import Note
 from ..text.align import nearest, nearest_span, nearest_words, occurrences, place
 from ..text.normalize import Passage, normalize
 from .grammar import Grammar
-from .protocol import Format, Terms
+from .protocol import Format, Terms, with_defaults
 from .scheme import Scheme
-from .template import TemplateFormat
 
 NORMALIZATIONS = ("span", "word", "none")
 
 
 @dataclass
-class Reading:
+class ParsedTarget:
     """What a target string says of a passage, and what had to be changed or left out."""
 
-    labels: list[Label] = field(default_factory=list)
-    notes: list[dict[str, Any]] = field(default_factory=list)
+    quads: list[CharQuad] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
 
 class Codec:
     def __init__(self, format: Format, scheme: Scheme, spell: Callable[[str], str] = str) -> None:
         """`spell` gives a word as the tokenizer can write it. Passages come already respelled."""
         self.format, self.elements, self._spell = format, scheme.elements, spell
+        self._optional = with_defaults(format)
         names = {
             "category": {k: format.category_name(k, v) for k, v in scheme.categories.items()},
             "sentiment": {label: format.sentiment_name(label) for label in scheme.sentiments},
@@ -38,24 +39,24 @@ class Codec:
         }
         self._labels = {element: _invert(named) for element, named in self._names.items()}
 
-    def write(self, labels: Iterable[Label], passage: Passage, text: str) -> str:
-        """`text` is the whole text, into which the labels' offsets point."""
-        quads: dict[tuple[str | None, ...], Terms] = {}
-        for label in labels:
+    def write(self, quads: Iterable[CharQuad], passage: Passage, text: str) -> str:
+        """`text` is the whole text, into which the quads' offsets point."""
+        distinct: dict[tuple[str | None, ...], Terms] = {}
+        for quad in quads:
             aspect, opinion = (
                 normalize(text[slice(*chars)]).respell(self._spell).text or None if chars else None
-                for chars in (label.aspect, label.opinion)
+                for chars in (quad.aspect, quad.opinion)
             )
             terms = Terms(
                 aspect,
-                self._name("category", label.category),
+                self._name("category", quad.category),
                 opinion,
-                self._name("sentiment", label.sentiment),
-                label.aspect and passage.covering(label.aspect),
-                label.opinion and passage.covering(label.opinion),
+                self._name("sentiment", quad.sentiment),
+                quad.aspect and passage.covering(quad.aspect),
+                quad.opinion and passage.covering(quad.opinion),
             )
-            quads.setdefault(terms[:4], terms)
-        return self.format.write(list(quads.values()), passage, self.elements)
+            distinct.setdefault(terms[:4], terms)
+        return self.format.write(list(distinct.values()), passage, self.elements)
 
     def _name(self, element: str, label: str | None) -> str | None:
         if element not in self.elements:
@@ -73,46 +74,42 @@ class Codec:
         normalization: str = "span",
         probability: Callable[[Range], float] = lambda chars: 1.0,
         truncated: bool = False,
-    ) -> Reading:
-        reading = Reading(notes=[{"kind": "truncated"}] if truncated else [])
-        if truncated and isinstance(self.format, TemplateFormat):
-            target = self.format.without_open_separator(target)
+    ) -> ParsedTarget:
+        parsed = ParsedTarget(notes=[{"kind": "truncated"}] if truncated else [])
+        if truncated:
+            target = self._optional.trim_cut_off(target)
         kept = []
         for terms, chars in self.format.read(target, passage, self.elements):
             if truncated and chars[1] == len(target) and not self._has_known_labels(terms):
                 break
             if terms is None:
-                reading.notes.append({"kind": "dropped", "generated": target[slice(*chars)]})
+                parsed.notes.append({"kind": "dropped", "generated": target[slice(*chars)]})
                 continue
-            values, found = self._resolve(terms, passage, normalization, reading.notes)
+            values, found = self._resolve(terms, passage, normalization, parsed.notes)
             if all(found.values()):
                 kept.append((values, found, probability(chars)))
             elif normalization == "span":
-                reading.notes.append({"kind": "dropped", "generated": target[slice(*chars)]})
+                parsed.notes.append({"kind": "dropped", "generated": target[slice(*chars)]})
             else:
                 # GAS counts such a prediction as wrong, so the scorer has to see it.
-                reading.notes.append({"kind": "unplaced", **values})
+                parsed.notes.append(cast(Note, {"kind": "unplaced", **values}))
         options = [(found.get("aspect", []), found.get("opinion", [])) for _, found, _ in kept]
-        labels: dict[tuple[Any, ...], Label] = {}
+        quads: dict[tuple[Any, ...], CharQuad] = {}
         for (values, _, score), pair in zip(kept, place(options, passage.words), strict=True):
             aspect, opinion = (words and passage.chars(words) for words in pair)
-            label = Label(aspect, values["category"], opinion, values["sentiment"], score)
-            labels.setdefault(label[:4], label)
-        reading.labels = list(labels.values())
-        return reading
+            quad = CharQuad(aspect, values["category"], opinion, values["sentiment"], score)
+            quads.setdefault(quad[:4], quad)
+        parsed.quads = list(quads.values())
+        return parsed
 
     def _has_known_labels(self, terms: Terms | None) -> bool:
         """Whether the last quad of a cut-off target is whole. A term at its end may not be."""
-        if terms is None:
+        if terms is None or self._optional.ends_with_term(self.elements):
             return False
-        if isinstance(self.format, TemplateFormat):
-            template = self.format.template(self.elements)
-            if template.endswith(("{aspect}", "{opinion}")):
-                return False
         return all(getattr(terms, n) in self._labels[n] for n in self._labels if n in self.elements)
 
     def _resolve(
-        self, terms: Terms, passage: Passage, normalization: str, notes: list[dict[str, Any]]
+        self, terms: Terms, passage: Passage, normalization: str, notes: list[Note]
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         """The value of each element, and where it is in the passage or that it is in the scheme."""
         values: dict[str, Any] = dict.fromkeys(ELEMENTS)
@@ -125,8 +122,9 @@ class Codec:
                 value = self._nearest(element, generated, passage, normalization) or generated
                 found[element] = self._find(element, value, passage)
                 if value != generated:
-                    change = {"element": element, "before": generated, "after": value}
-                    notes.append({"kind": "normalized", **change})
+                    notes.append(
+                        Note(kind="normalized", element=element, before=generated, after=value)
+                    )
             values[element] = value if element in TERMS else self._labels[element].get(value, value)
         return values, found
 
@@ -141,18 +139,13 @@ class Codec:
 
     def fixed_words(self) -> list[str] | None:
         """All that a target can hold beside the passage's words; None if that is not known."""
-        format = self.format
-        if not isinstance(format, TemplateFormat) or not format.spaced:
-            return None
-        literals = format.template(self.elements).format_map(dict.fromkeys(ELEMENTS, ""))
+        fixed = self._optional.fixed_words(self.elements)
         names = [name for named in self._labels.values() for name in named]
         # "n" starts a term such as "n't good", where the passage has "wasn't".
-        return [literals, format.separator, format.empty, *format.implicit.values(), *names, "n"]
+        return None if fixed is None else [*fixed, *names, "n"]
 
     def grammar(self, passage: Passage) -> Grammar:
-        if not isinstance(self.format, TemplateFormat):
-            raise AcosError("This model's format has no template, so it cannot be constrained.")
-        return Grammar(self.format, passage, self.elements, self._labels)
+        return self._optional.grammar(passage, self.elements, self._labels)
 
 
 def _invert(names: dict[str, str]) -> dict[str, str]:

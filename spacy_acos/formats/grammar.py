@@ -4,10 +4,9 @@ from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
 
 from ..text.normalize import Passage
-from .template import TemplateFormat, split_template
 
 # Which slot is being filled, and with what so far.
-State = frozenset[tuple[int, str]]
+GrammarState = frozenset[tuple[int, str]]
 
 
 class Grammar:
@@ -15,23 +14,26 @@ class Grammar:
 
     def __init__(
         self,
-        format: TemplateFormat,
         passage: Passage,
-        elements: Sequence[str],
+        parts: Sequence[str],
         names: Mapping[str, Collection[str]],
+        *,
+        implicit: Mapping[str, str],
+        separator: str,
+        empty: str,
     ) -> None:
+        """`parts` are the template's literals at even places, and its fields at odd ones."""
         size = len(passage.words)
         spans = {passage.part(a, b).text for a in range(size) for b in range(a + 1, size + 1)}
-        choices = {**names, **{n: {*spans, word} for n, word in format.implicit.items()}}
-        parts = split_template(format.template(elements))
+        choices = {**names, **{n: {*spans, word} for n, word in implicit.items()}}
         slots = [sorted(choices[part]) if i % 2 else [part] for i, part in enumerate(parts) if part]
         self._last = len(slots) - 1
-        self._slots = [*slots, [format.separator], [format.empty]]
-        separator, self._empty = self._last + 1, self._last + 2
-        self._next = {i: i + 1 for i in range(separator)} | {separator: 0}
-        self.start: State = frozenset({(0, ""), (self._empty, "")})
+        self._slots = [*slots, [separator], [empty]]
+        between, self._empty = self._last + 1, self._last + 2
+        self._next = {i: i + 1 for i in range(between)} | {between: 0}
+        self.start: GrammarState = frozenset({(0, ""), (self._empty, "")})
 
-    def advance(self, state: State, text: str) -> State:
+    def advance(self, state: GrammarState, text: str) -> GrammarState:
         """The state after more text. It is empty if no valid target starts so."""
         for char in text:
             following = set()
@@ -47,7 +49,7 @@ class Grammar:
                 break
         return state
 
-    def is_complete(self, state: State) -> bool:
+    def is_complete(self, state: GrammarState) -> bool:
         return any(
             slot in (self._last, self._empty)
             and filled

@@ -1,11 +1,12 @@
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import catalogue
 
+from ..char_quad import Range
 from ..errors import AcosError
-from ..label import Range
 from ..text.normalize import Passage
+from .grammar import Grammar
 
 registry = catalogue.create("spacy_acos", "formats", entry_points=True)
 
@@ -32,6 +33,35 @@ class Format(Protocol):
         self, target: str, passage: Passage, elements: Sequence[str]
     ) -> Iterator[tuple[Terms | None, Range]]:
         """Each quad with its characters in the target. None stands for a malformed one."""
+
+
+class OptionalMethods:
+    """What a format may also say of itself, and what is assumed of one that does not."""
+
+    def trim_cut_off(self, target: str) -> str:
+        """A target that hit the length limit, without any scrap after its last whole quad."""
+        return target
+
+    def ends_with_term(self, elements: Sequence[str]) -> bool:
+        """Whether a quad's last field is a term, which can be cut short and still look whole."""
+        return False
+
+    def fixed_words(self, elements: Sequence[str]) -> list[str] | None:
+        """All that a target holds beside labels and the passage's words. None if unknown."""
+        return None
+
+    def grammar(
+        self, passage: Passage, elements: Sequence[str], names: Mapping[str, Collection[str]]
+    ) -> Grammar:
+        raise AcosError("This model's format has no template, so it cannot be constrained.")
+
+
+def with_defaults(format: Format) -> OptionalMethods:
+    answers = OptionalMethods()
+    for name in vars(OptionalMethods):
+        if not name.startswith("_") and hasattr(format, name):
+            setattr(answers, name, getattr(format, name))
+    return answers
 
 
 def create_format(config: Mapping[str, Any]) -> Format:

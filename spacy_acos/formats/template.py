@@ -1,12 +1,13 @@
 """The base of formats that fill one template for each quad and join the results."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 
-from ..label import TERMS, Range
+from ..char_quad import ELEMENTS, TERMS, Range
 from ..text.align import occurrences
 from ..text.normalize import Passage
+from .grammar import Grammar
 from .protocol import Terms
 
 
@@ -45,19 +46,41 @@ class TemplateFormat:
             return
         parts, start = split_template(self.template(elements)), 0
         for chunk in _between_quads(self.separator, parts[-1], parts[0]).split(target):
-            readings = [self._terms(fields) for fields in _readings(chunk, parts)]
-            if len(readings) > 1:
+            parses = [self._terms(fields) for fields in _parses(chunk, parts)]
+            if len(parses) > 1:
                 # A term can hold the template's own words, as "is" in PARAPHRASE.
-                readings.sort(key=lambda terms: _misfit(terms, passage))
+                parses.sort(key=lambda terms: _misfit(terms, passage))
             # The separator belongs to the quad after it: writing it is the decision to go on.
             chars = (max(start - len(self.separator), 0), start + len(chunk))
-            yield readings[0] if readings else None, chars
+            yield parses[0] if parses else None, chars
             start += len(chunk) + len(self.separator)
 
-    def without_open_separator(self, target: str) -> str:
+    def trim_cut_off(self, target: str) -> str:
         """A target that was cut off inside a separator still ends with a whole quad."""
         starts = (self.separator[:size] for size in range(len(self.separator), 0, -1))
         return target.removesuffix(next(filter(target.endswith, starts), ""))
+
+    def ends_with_term(self, elements: Sequence[str]) -> bool:
+        return self.template(elements).endswith(("{aspect}", "{opinion}"))
+
+    def fixed_words(self, elements: Sequence[str]) -> list[str] | None:
+        if not self.spaced:
+            return None
+        literals = self.template(elements).format_map(dict.fromkeys(ELEMENTS, ""))
+        return [literals, self.separator, self.empty, *self.implicit.values()]
+
+    def grammar(
+        self, passage: Passage, elements: Sequence[str], names: Mapping[str, Collection[str]]
+    ) -> Grammar:
+        parts = split_template(self.template(elements))
+        return Grammar(
+            passage,
+            parts,
+            names,
+            implicit=self.implicit,
+            separator=self.separator,
+            empty=self.empty,
+        )
 
     def _terms(self, fields: dict[str, str]) -> Terms:
         explicit = {name: text for name, text in fields.items() if text != self.implicit.get(name)}
@@ -84,7 +107,7 @@ def _between_quads(separator: str, closing: str, opening: str) -> re.Pattern[str
     return re.compile(f"(?<=[^ ]{before}){re.escape(separator)}(?={after}|$)")
 
 
-def _readings(text: str, parts: tuple[str, ...]) -> Iterator[dict[str, str]]:
+def _parses(text: str, parts: tuple[str, ...]) -> Iterator[dict[str, str]]:
     if not text.startswith(parts[0]):
         return
     text, name, after = text[len(parts[0]) :], parts[1], parts[2]
@@ -94,7 +117,7 @@ def _readings(text: str, parts: tuple[str, ...]) -> Iterator[dict[str, str]]:
         return
     for match in _literal(after).finditer(text):
         if value := text[: match.start()].strip():
-            for rest in _readings(text[match.start() :], parts[2:]):
+            for rest in _parses(text[match.start() :], parts[2:]):
                 yield {name: value, **rest}
 
 

@@ -1,1 +1,1 @@
-"""Loading, running and training T5. Nothing here knows of spaCy."""
+"""Passages in, scored quads out. Nothing here knows of spaCy or of training."""

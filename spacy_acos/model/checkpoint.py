@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import AcosError
-from .card import CARD_FILE, WORDS_FILE, Card
+from .spec import SPEC_FILE, WORDS_FILE, ModelSpec
 
 BUNDLED = "bundled"
 BUNDLED_FOLDER = Path(__file__).parent.parent / "bundled"
@@ -35,7 +35,7 @@ class Checkpoint:
         if not folder.is_dir():
             return cls(_download(name, revision), name)
         # A saved pipeline holds the model two folders down.
-        for candidate in [folder, *(card.parent for card in folder.glob(f"*/model/{CARD_FILE}"))]:
+        for candidate in [folder, *(spec.parent for spec in folder.glob(f"*/model/{SPEC_FILE}"))]:
             if (candidate / ADAPTER_CONFIG).exists() or (candidate / "config.json").exists():
                 return cls(candidate)
         raise AcosError(f"The folder {name} holds no T5 model, adapter or pipeline with one.")
@@ -69,14 +69,14 @@ class Checkpoint:
         config = self._adapter_config()
         return Checkpoint.find(config["base_model_name_or_path"], config.get("revision"))
 
-    def card(self) -> Card | None:
-        return Card.load(self.folder) if (self.folder / CARD_FILE).exists() else None
+    def spec(self) -> ModelSpec | None:
+        return ModelSpec.load(self.folder) if (self.folder / SPEC_FILE).exists() else None
 
     def files(self) -> list[Path]:
-        """Weights and their settings, without the card."""
+        """Weights and their settings, without the spec."""
         weights = self._glob(_WEIGHTS) or self._glob(_OLD_WEIGHTS)
         found = weights + self._glob(_SETTINGS)
-        return [path for path in found if path.name not in (CARD_FILE, WORDS_FILE)]
+        return [path for path in found if path.name not in (SPEC_FILE, WORDS_FILE)]
 
     def _glob(self, patterns: list[str]) -> list[Path]:
         return sorted(path for pattern in patterns for path in self.folder.glob(pattern))

@@ -14,7 +14,7 @@ class Search:
     max_length: int
     end_token: int
     # The token whose probability at the first step is reported: the start of "no opinion".
-    watched_token: int
+    no_opinion_token: int
     # Tokens allowed beside the source's own. None allows the whole vocabulary.
     shortlist: tuple[int, ...] | None = None
 
@@ -28,7 +28,7 @@ class Hypothesis(NamedTuple):
 
 class Generation(NamedTuple):
     hypotheses: list[Hypothesis]
-    watched: float
+    no_opinion_probability: float
 
     @property
     def best(self) -> Hypothesis:

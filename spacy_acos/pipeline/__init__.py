@@ -1,1 +1,1 @@
-"""The spaCy component and what `spacy train` needs around it."""
+"""The spaCy component: its factory, settings and scorer."""

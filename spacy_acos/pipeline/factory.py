@@ -6,11 +6,10 @@ from typing import Any
 from spacy.language import Language
 from spacy.util import registry
 
-from ..model.extractor import Decoding
 from ..text.windows import SpanGetter, sentence_spans
-from . import schedule  # noqa: F401
+from ..training import schedule  # noqa: F401
 from .component import AcosGenerator
-from .runtime import Runtime
+from .settings import Settings
 
 
 @registry.misc("spacy-acos.sentence_spans.v1")
@@ -22,17 +21,7 @@ def create_sentence_spans() -> SpanGetter:
     "acos_generator",
     assigns=["doc._.quads", "doc._.acos_domain", "doc._.acos_notes", "doc.spans"],
     default_config={
-        "model": "bundled",
-        "domain": "auto",
-        "device": "auto",
-        "decoding": "greedy",
-        "threshold": None,
-        "spans_key": "acos",
-        "beams": 5,
-        "constrained": False,
-        "normalization": "span",
-        "engine": "auto",
-        "max_words": 128,
+        **Settings().to_config(),
         "get_spans": {"@misc": "spacy-acos.sentence_spans.v1"},
         "scorer": {"@scorers": "spacy-acos.Scorer.v1"},
     },
@@ -56,14 +45,6 @@ def make_acos_generator(
     get_spans: Callable[..., Any],
     scorer: Callable[..., Any] | None,
 ) -> AcosGenerator:
-    return AcosGenerator(
-        nlp.vocab,
-        name,
-        runtime=Runtime(model, device, engine),
-        decoding=Decoding(decoding, beams, constrained, normalization, threshold),
-        domain=domain,
-        spans_key=spans_key,
-        max_words=max_words,
-        get_spans=get_spans,
-        scorer=scorer,
-    )
+    # spaCy checks a config against this signature, so each setting has to be listed.
+    settings = Settings.from_config(locals())
+    return AcosGenerator(nlp.vocab, name, settings=settings, get_spans=get_spans, scorer=scorer)

@@ -9,10 +9,10 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..label import ELEMENTS, KINDS, Label
+from ..char_quad import ELEMENTS, SPLITS, CharQuad
 from ..storage import read_windows
 from ..text.normalize import normalize
-from .gold import gold_windows
+from ..training.gold import gold_windows
 
 Key = tuple[str | None, ...]
 
@@ -24,14 +24,14 @@ def create_scorer() -> Callable[..., dict[str, Any]]:
 
 def score_quads(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
     overall, plain, noisy, total = PRFScore(), 0, 0, 0
-    kinds = {kind: PRFScore() for kind in KINDS}
+    kinds = {kind: PRFScore() for kind in SPLITS}
     elements: dict[str, PRFScore] = defaultdict(PRFScore)
     for example in examples:
-        for labels, gold, predicted in _sentences(example):
+        for quads, gold, predicted in _sentences(example):
             total += 1
             overall.score_set(predicted, gold)
             # As in table 3, a split holds every sentence with a quad of its kind.
-            for kind in {label.kind for label in labels}:
+            for kind in {quad.split for quad in quads}:
                 kinds[kind].score_set(predicted, gold)
             for i, name in enumerate(ELEMENTS):
                 found, wanted = ({key[i] for key in keys} - {None} for keys in (predicted, gold))
@@ -54,9 +54,9 @@ def _prf(score: PRFScore) -> dict[str, float]:
     return {"p": score.precision, "r": score.recall, "f": score.fscore}
 
 
-def key_of(label: Label, text: str) -> Key:
-    aspect, opinion = (text[slice(*c)] if c else None for c in (label.aspect, label.opinion))
-    return _key(aspect, label.category, opinion, label.sentiment)
+def key_of(quad: CharQuad, text: str) -> Key:
+    aspect, opinion = (text[slice(*c)] if c else None for c in (quad.aspect, quad.opinion))
+    return _key(aspect, quad.category, opinion, quad.sentiment)
 
 
 def _key(
@@ -65,15 +65,15 @@ def _key(
     return aspect and normalize(aspect).key, category, opinion and normalize(opinion).key, sentiment
 
 
-def _sentences(example: Example) -> Iterator[tuple[list[Label], set[Key], set[Key]]]:
-    """Gold labels, gold keys and predicted keys, for each stretch that the gold tells apart."""
-    stretches: list[tuple[int, int, list[Label]]] = []
+def _sentences(example: Example) -> Iterator[tuple[list[CharQuad], set[Key], set[Key]]]:
+    """Gold quads, gold keys and predicted keys, for each stretch that the gold tells apart."""
+    stretches: list[tuple[int, int, list[CharQuad]]] = []
     for window in gold_windows(example.reference):
         if stretches and window.start < stretches[-1][1]:
-            start, end, labels = stretches.pop()
-            stretches.append((start, max(end, window.end), labels + window.labels))
+            start, end, quads = stretches.pop()
+            stretches.append((start, max(end, window.end), quads + window.quads))
         else:
-            stretches.append((window.start, window.end, window.labels))
+            stretches.append((window.start, window.end, window.quads))
     if not stretches:
         return
     found: dict[int, set[Key]] = defaultdict(set)
@@ -82,8 +82,8 @@ def _sentences(example: Example) -> Iterator[tuple[list[Label], set[Key], set[Ke
         # In an annotated Doc, a sentence with no gold has no opinion.
         found[next(inside, -1 - window_start)].add(key)
     text = example.reference.text
-    for i, (_, _, labels) in enumerate(stretches):
-        yield labels, {key_of(label, text) for label in labels}, found.pop(i, set())
+    for i, (_, _, quads) in enumerate(stretches):
+        yield quads, {key_of(quad, text) for quad in quads}, found.pop(i, set())
     for keys in found.values():
         yield [], set(), keys
 
@@ -91,9 +91,9 @@ def _sentences(example: Example) -> Iterator[tuple[list[Label], set[Key], set[Ke
 def _predictions(doc: Doc) -> Iterator[tuple[int, int, Key]]:
     text = doc.text
     for window in read_windows(doc):
-        for label in window.labels:
-            position = label.ranges[0][0] if label.ranges else window.start
-            yield position, window.start, key_of(label, text)
+        for quad in window.quads:
+            position = quad.ranges[0][0] if quad.ranges else window.start
+            yield position, window.start, key_of(quad, text)
         for note in window.notes:
             if note["kind"] == "unplaced":
                 yield window.start, window.start, _key(*(note[name] for name in ELEMENTS))

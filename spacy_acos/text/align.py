@@ -7,7 +7,7 @@ from itertools import product
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from ..label import Range
+from ..char_quad import Range
 from .normalize import Passage
 
 # Past this share of edited characters, the nearest match is another word, not a misspelling.
@@ -15,7 +15,7 @@ MAX_EDIT_SHARE = 0.4
 
 _CLAUSE_BREAKS = {",", ";", ".", "!", "?", "but", "and", "while", "though", "although"}
 
-Pair = tuple[Range | None, Range | None]
+TermRanges = tuple[Range | None, Range | None]
 _IMPLICIT: list[Range | None] = [None]
 
 
@@ -56,19 +56,23 @@ def nearest_words(term: str, passage: Passage) -> str:
     return " ".join(nearest(word, passage.words, limit=1.0) or word for word in term.split())
 
 
-def place(options: Sequence[tuple[list[Range], list[Range]]], words: Sequence[str]) -> list[Pair]:
+def place(
+    options: Sequence[tuple[list[Range], list[Range]]], words: Sequence[str]
+) -> list[TermRanges]:
     """Choose an occurrence of each quad's aspect and opinion. No options means implicit."""
     certain = [ranges[0] for pair in options for ranges in pair if len(ranges) == 1]
-    placed: list[Pair] = []
+    placed: list[TermRanges] = []
     for aspects, opinions in options:
-        pairs: list[Pair] = list(product([*aspects] or _IMPLICIT, [*opinions] or _IMPLICIT))
+        pairs: list[TermRanges] = list(product([*aspects] or _IMPLICIT, [*opinions] or _IMPLICIT))
         if len(pairs) > 1:
             pairs.sort(key=lambda pair: _cost(pair, words, certain, placed))
         placed.append(pairs[0])
     return placed
 
 
-def _cost(pair: Pair, words: Sequence[str], certain: list[Range], placed: list[Pair]) -> float:
+def _cost(
+    pair: TermRanges, words: Sequence[str], certain: list[Range], placed: list[TermRanges]
+) -> float:
     terms = sorted(term for term in pair if term)
     # "wine" is rarely meant as the first word of another quad's "wine list".
     cost = 6.0 * sum(

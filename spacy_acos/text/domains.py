@@ -30,5 +30,7 @@ class DomainClassifier:
         self._weights = numpy.log(shares + _SMOOTHING * shares.mean(axis=1, keepdims=True))
 
     def choose(self, words: Iterable[str]) -> str:
+        if len(self._domains) == 1:
+            return self._domains[0]
         rows = sorted({self._rows[word] for word in words if word in self._rows})
         return self._domains[int(self._weights[rows].sum(axis=0).argmax())]

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 import regex
 
-from ..label import Range
+from ..char_quad import Range
 
 _QUOTES = str.maketrans("‘’‚‛´ʼ“”„‟", "''''''\"\"\"\"")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"

@@ -55,7 +55,7 @@ def test_flat_outputs_read_back_and_convert(done, kind):
     assert (found[0]["review"], found[0]["input_score"]) == (expected[0]["review"], "5")
     for path in (output, done / "out.jsonl"):
         labelled, faults = read_records(path)
-        assert [len(record.all_labels) for record in labelled] == [2, 0]
+        assert [len(record.all_quads) for record in labelled] == [2, 0]
         assert [fault.cause for fault in faults] == ["the text is empty"]
     if kind == "xlsx":
         assert openpyxl.load_workbook(output).active["C2"].data_type == "s"

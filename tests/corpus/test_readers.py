@@ -29,7 +29,7 @@ def read(tmp_path, name, content, **options):
     quads = [
         tuple(r.text[slice(*value)] if isinstance(value, tuple) else value for value in label[:4])
         for r in records
-        for label in r.all_labels
+        for label in r.all_quads
     ]
     return quads, [str(fault).removeprefix(f"{tmp_path}/") for fault in faults]
 
@@ -106,7 +106,7 @@ def test_stray_spaces_do_not_part_the_rows_of_a_review(tmp_path, first, second):
     rows = f"{first.format(review)},soup,F,Cold,bad\n{second.format(review)},staff,S,kind,good"
     path.write_text(HEADER + rows)
     (record,), _ = read_records(path)
-    terms = [record.text[a:b] for label in record.all_labels for a, b in label.ranges]
+    terms = [record.text[a:b] for label in record.all_quads for a, b in label.ranges]
     assert terms == ["soup", "Cold", "staff", "kind"]
 
 

@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_acos import AcosError
+from spacy_acos.char_quad import ELEMENTS, CharQuad
 from spacy_acos.corpus.record import locate
 from spacy_acos.formats import create_format, registry
 from spacy_acos.formats.codec import Codec
 from spacy_acos.formats.scheme import Scheme, describe
-from spacy_acos.label import ELEMENTS, Label
 from spacy_acos.pipeline.scorer import key_of
 from spacy_acos.text.normalize import normalize
 
@@ -124,17 +124,17 @@ def test_round_trip(name, task, data):
     quad = st.tuples(
         terms, st.sampled_from(list(CATEGORIES)), terms, st.sampled_from(["negative", "positive"])
     )
-    labels = [Label(*values) for values in for_task(task, data.draw(st.lists(quad, max_size=3)))]
+    labels = [CharQuad(*values) for values in for_task(task, data.draw(st.lists(quad, max_size=3)))]
     coder = codec(name, task)
     reading = coder.read(coder.write(labels, passage, text), passage)
-    assert {key_of(x, text) for x in reading.labels} == {key_of(x, text) for x in labels}
+    assert {key_of(x, text) for x in reading.quads} == {key_of(x, text) for x in labels}
 
 
 def test_normalisation_and_its_absence():
     target = "the food qualty | THE pizzas IS hot | positive"
-    assert codec().read(target, PASSAGE).labels == locate(TEXT, [HOT])
+    assert codec().read(target, PASSAGE).quads == locate(TEXT, [HOT])
     raw = codec().read(target, PASSAGE, normalization="none")
-    assert raw.labels == [] and raw.notes[0]["kind"] == "unplaced"
+    assert raw.quads == [] and raw.notes[0]["kind"] == "unplaced"
     far = "the food quality | THE salmon IS hot | positive"
     assert codec().read(far, PASSAGE).notes == [{"kind": "dropped", "generated": far}]
     assert codec().read(far, PASSAGE, normalization="word").notes[0]["before"] == "salmon"
@@ -150,7 +150,7 @@ def test_a_cut_off_target_keeps_its_complete_quads():
         " [SSEP] the food quality | THE pizza IS crisp | positiv",
     ):
         reading = codec().read(whole + tail, PASSAGE, truncated=True)
-        assert reading.labels == locate(TEXT, [HOT])
+        assert reading.quads == locate(TEXT, [HOT])
         assert reading.notes == [{"kind": "truncated"}]
 
 

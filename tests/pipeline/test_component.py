@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from dataclasses import replace
 
 import pytest
 import spacy
@@ -11,6 +12,7 @@ from spacy.tokens import Doc
 import spacy_acos
 from spacy_acos import AcosError, AcosWarning
 from spacy_acos.loading import generator_of, load_pipeline
+from spacy_acos.model.checkpoint import Checkpoint
 
 REVIEW = "The lasagna was delicious, but it took an hour to be seated."
 TEXTS = [
@@ -161,9 +163,11 @@ def test_constraints_keep_categories_in_the_domain():
     assert {q.category for doc in docs for q in doc._.quads} <= set(generator_of(nlp).labels)
 
 
-def test_the_length_limit_keeps_whole_quads_and_is_reported():
-    nlp = load_pipeline(domain="restaurant")
-    generator_of(nlp)._runtime.card.max_target_length = 22
+def test_the_length_limit_keeps_whole_quads_and_is_reported(tmp_path):
+    bundled = Checkpoint.find("bundled")
+    bundled.copy_to(tmp_path)
+    replace(bundled.spec(), max_target_length=22).save(tmp_path)
+    nlp = load_pipeline(str(tmp_path), domain="restaurant")
     with pytest.warns(AcosWarning, match="length limit"):
         doc = nlp(TEXTS[1])
     assert [quad.aspect.text for quad in doc._.quads] == ["waiter"]

@@ -2,9 +2,9 @@ import pytest
 from spacy.training import Example
 
 from spacy_acos.corpus.docs import write_docs
-from spacy_acos.pipeline.schedule import warmup_decay
 from spacy_acos.pipeline.scorer import score_quads
 from spacy_acos.storage import Window, write_windows
+from spacy_acos.training.schedule import warmup_decay
 
 TEXT = "Cold soup, nice bar."
 SOUP, BAR = ("soup", "FOOD", "Cold", "negative"), ("bar", "ROOM", "nice", "positive")

@@ -182,7 +182,7 @@ import spacy, torch
 spacy.blank("en")
 {after}
 torch.cuda.is_available = lambda: True
-from spacy_acos.pipeline.device import choose_device
+from spacy_acos.model.device import choose_device
 print(choose_device("auto"))
 """
     assert python(code).stdout.strip() == expected

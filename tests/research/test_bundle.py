@@ -5,13 +5,13 @@ from research.bundle.calibrate import MOST_FALSE_ALARMS, calibrate
 from research.bundle.corpus import REPORTED, held_out_plain, mix
 from research.bundle.findings import BENCHMARKS, Case, Cases, calibration_error, false_alarms
 from research.datasets import DATASETS
+from spacy_acos.char_quad import CharQuad
 from spacy_acos.corpus.record import one_sentence
-from spacy_acos.formats.codec import Reading
-from spacy_acos.label import Label
-from spacy_acos.model.card import Calibration
+from spacy_acos.formats.codec import ParsedTarget
 from spacy_acos.model.extractor import Finding
+from spacy_acos.model.spec import Calibration
 
-LABEL = Label(None, "A", None, "positive")
+LABEL = CharQuad(None, "A", None, "positive")
 
 
 def test_no_scored_sentence_is_trained_on():
@@ -45,7 +45,7 @@ def test_calibration_mends_overconfidence_and_noise():
     def case(domain, is_plain=False):
         probability = rng.random()
         is_right = not is_plain and rng.random() < probability**3
-        finding = Finding(Reading([LABEL._replace(score=probability)]), 0.4 * is_plain)
+        finding = Finding(ParsedTarget([LABEL._replace(score=probability)]), 0.4 * is_plain)
         return Case(domain, finding, {"key" if is_right else "other"}, {LABEL[:4]: "key"})
 
     labelled = {domain: [case(domain) for _ in range(300)] for domain in BENCHMARKS}

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 import spacy
 
+from spacy_acos.char_quad import ELEMENTS, CharQuad
 from spacy_acos.corpus.docs import read_examples
 from spacy_acos.corpus.reading import read_records
-from spacy_acos.label import ELEMENTS, Label
 
 STORED = Path(__file__).with_name("format-1")
 REVIEW = "Comfy saddle, but it rusted in a month."
@@ -35,7 +35,7 @@ def test_a_trained_pipeline():
 def test_an_output_file(name):
     records, faults = read_records(STORED / name)
     assert not faults
-    assert [(record.text, record.all_labels) for record in records] == [
-        ("The soup was cold.", [Label((4, 8), "FOOD#QUALITY", (13, 17), "negative")]),
+    assert [(record.text, record.all_quads) for record in records] == [
+        ("The soup was cold.", [CharQuad((4, 8), "FOOD#QUALITY", (13, 17), "negative")]),
         ("We came by bus.", []),
     ]

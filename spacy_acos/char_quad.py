@@ -1,0 +1,62 @@
+"""A quad as plain values: what is stored, read from files and passed between the steps."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+Range = tuple[int, int]
+
+ELEMENTS = ("aspect", "category", "opinion", "sentiment")
+TERMS = ("aspect", "opinion")
+SPLITS = ("EAEO", "IAEO", "EAIO", "IAIO")
+
+
+class CharQuad(NamedTuple):
+    aspect: Range | None
+    category: str | None
+    opinion: Range | None
+    sentiment: str | None
+    score: float = 1.0
+
+    @property
+    def ranges(self) -> list[Range]:
+        return [term for term in (self.aspect, self.opinion) if term]
+
+    @property
+    def split(self) -> str:
+        """The paper's name for which terms are explicit (E) or implicit (I), such as "IAEO"."""
+        return ("EA" if self.aspect else "IA") + ("EO" if self.opinion else "IO")
+
+    def repeats(self, other: "CharQuad") -> bool:
+        """Whether both say the same of the same words, give or take a term's edges."""
+        if (self.split, self.category, self.sentiment) != (
+            other.split,
+            other.category,
+            other.sentiment,
+        ):
+            return False
+        return all(map(overlap, self.ranges, other.ranges))
+
+    def shift(self, by: int) -> "CharQuad":
+        aspect, category, opinion, sentiment, score = self
+        return CharQuad(
+            aspect and (aspect[0] + by, aspect[1] + by),
+            category,
+            opinion and (opinion[0] + by, opinion[1] + by),
+            sentiment,
+            score,
+        )
+
+
+def elements_of(quads: Iterable[CharQuad]) -> tuple[str, ...]:
+    """The task that labelled data is for: the elements that it fills at least once."""
+    filled = {name for quad in quads for name in ELEMENTS if getattr(quad, name) is not None}
+    return tuple(name for name in ELEMENTS if name in filled)
+
+
+def overlap(first: Range, second: Range) -> bool:
+    return first[0] < second[1] and second[0] < first[1]
+
+
+def extent(ranges: Iterable[Range]) -> Range:
+    starts, ends = zip(*ranges, strict=True)
+    return min(starts), max(ends)

@@ -1,0 +1,31 @@
+"""A grammar over characters, as a test of which tokens may come next."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from ..formats.grammar import Grammar, GrammarState
+from .generation import Constraint
+from .tokenizer import Tokenizer
+
+
+def token_constraint(grammar: Grammar, tokenizer: Tokenizer) -> Constraint:
+    def text(token: int, is_first: bool) -> str:
+        piece = tokenizer.piece(token)
+        return piece.removeprefix(" ") if is_first else piece
+
+    @cache
+    def state_after(tokens: tuple[int, ...]) -> GrammarState:
+        if not tokens:
+            return grammar.start
+        return grammar.advance(state_after(tokens[:-1]), text(tokens[-1], len(tokens) == 1))
+
+    def allowed(tokens: Sequence[int], candidates: Sequence[int]) -> list[bool]:
+        state = state_after(tuple(tokens))
+        return [
+            grammar.is_complete(state)
+            if token == tokenizer.end
+            else bool(tokenizer.piece(token) and grammar.advance(state, text(token, not tokens)))
+            for token in candidates
+        ]
+
+    return allowed

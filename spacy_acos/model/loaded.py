@@ -1,0 +1,97 @@
+"""The model behind a component. Each part loads when it is first needed."""
+
+import hashlib
+import threading
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from ..errors import AcosWarning
+from ..formats.codec import ParsedTarget
+from ..text.domains import DomainClassifier
+from .checkpoint import BUNDLED_FOLDER, Checkpoint
+from .device import choose_device
+from .extractor import Extractor
+from .settings import DecodingSettings, ModelSettings
+from .spec import SPEC_FILE, ModelSpec
+from .tokenizer import Tokenizer
+from .verbalizer import Request, Verbalizer
+
+
+@dataclass(frozen=True, eq=False)
+class LoadedModel:
+    """Never changes. Training and loading make a new one, with `dataclasses.replace`."""
+
+    settings: ModelSettings
+    # These take the place of what `settings.model` names.
+    given_checkpoint: Checkpoint | None = None
+    given_spec: ModelSpec | None = None
+    # A transformers or peft model that has been trained from the checkpoint.
+    trained_weights: Any = None
+    # An engine reuses its buffers, so threads take turns.
+    _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
+
+    @cached_property
+    def checkpoint(self) -> Checkpoint:
+        return self.given_checkpoint or Checkpoint.find(self.settings.model)
+
+    @property
+    def device_type(self) -> str:
+        return choose_device(self.settings.device).type
+
+    @property
+    def is_located(self) -> bool:
+        """Whether asking for the spec is sure to download nothing."""
+        return bool(self.given_checkpoint or "checkpoint" in vars(self))
+
+    @cached_property
+    def stored_spec(self) -> ModelSpec | None:
+        """None for a T5 that this package has not trained."""
+        return self.given_spec or self.checkpoint.spec()
+
+    @cached_property
+    def spec(self) -> ModelSpec:
+        if self.stored_spec:
+            return self.stored_spec
+        warnings.warn(
+            f"{self.settings.model} has no {SPEC_FILE}, so it is taken to be fine-tuned on the "
+            "bundled model's format and domains. If it is a plain T5, train it first.",
+            AcosWarning,
+            stacklevel=2,
+        )
+        bundled = ModelSpec.load(BUNDLED_FOLDER)
+        return replace(bundled, formats=bundled.formats[:1], calibration={})
+
+    @cached_property
+    def verbalizer(self) -> Verbalizer:
+        return Verbalizer(self.spec, Tokenizer(self.checkpoint.base.folder))
+
+    @cached_property
+    def domain_classifier(self) -> DomainClassifier:
+        words = self.spec.domain_words
+        return DomainClassifier({name: words.get(name, {}) for name in self.spec.listed_domains})
+
+    @cached_property
+    def extractor(self) -> Extractor:
+        from .t5.factory import create_engine
+
+        weights = self.checkpoint if self.trained_weights is None else self.trained_weights
+        engine = create_engine(self.settings.engine, weights, choose_device(self.settings.device))
+        return Extractor(self.verbalizer, engine)
+
+    def extract(
+        self, requests: Sequence[Request], settings: DecodingSettings
+    ) -> list[ParsedTarget]:
+        if not requests:
+            return []
+        # In a forked worker, this fails with a message before the parent's engine is touched.
+        choose_device(self.settings.device)
+        with self._lock:
+            return self.extractor.extract(requests, settings)
+
+    @property
+    def fingerprint(self) -> str:
+        parts = [self.checkpoint.fingerprint, *self.spec.to_files().values()]
+        return hashlib.sha256("".join(parts).encode()).hexdigest()[:32]

@@ -1,0 +1,1 @@
+"""T5's network, and the engines that decode with it."""

@@ -1,0 +1,37 @@
+"""Choosing the engine for a device."""
+
+import os
+from typing import Any
+
+import torch
+
+from ..checkpoint import Checkpoint
+from ..generation import Engine
+from . import int8
+from .fast_engine import FastEngine
+from .reference_engine import ReferenceEngine
+from .weights import cached_int8_network, float_network, int8_network
+
+if hasattr(os, "register_at_fork"):
+    # OpenMP's threads do not survive a fork, and a child that waits for them hangs.
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+
+def compute_dtype(device: torch.device) -> torch.dtype:
+    """bf16 on a GPU that has it. Never fp16, in which T5 overflows."""
+    has_bf16 = device.type == "cuda" and torch.cuda.get_device_capability(device)[0] >= 8
+    return torch.bfloat16 if has_bf16 else torch.float32
+
+
+def create_engine(kind: str, weights: Checkpoint | Any, device: torch.device) -> Engine:
+    """`weights` is a checkpoint, or a transformers or peft model that has been trained."""
+    stored = isinstance(weights, Checkpoint)
+    if hasattr(weights, "get_base_model"):
+        weights = weights.get_base_model()
+    if kind == "auto" and device.type == "cpu" and int8.is_available():
+        return FastEngine(cached_int8_network(weights) if stored else int8_network(weights))
+    model: Any = weights.load() if stored else weights
+    if kind == "reference":
+        return ReferenceEngine(model.to(device))
+    dtype = compute_dtype(device) if kind == "auto" else torch.float32
+    return FastEngine(float_network(model, device, dtype))

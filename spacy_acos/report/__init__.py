@@ -1,0 +1,1 @@
+"""The report: its counts, findings and page."""

@@ -1,0 +1,1 @@
+"""From gold Docs to batches, losses and the optimiser's step."""

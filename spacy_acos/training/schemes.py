@@ -1,0 +1,59 @@
+"""The spec that gold data calls for: its domains, their labels and their words."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import srsly
+
+from ..char_quad import ELEMENTS, elements_of
+from ..errors import AcosError
+from ..formats.scheme import Scheme, describe
+from ..model.spec import ModelSpec
+from ..text.domains import count_words
+from .gold import GoldPassage
+from .settings import TrainingSettings
+
+DEFAULT_FORMAT = {"name": "spacy-acos.Nat.v1"}
+
+
+def extend_spec(
+    spec: ModelSpec | None, gold: Sequence[GoldPassage], settings: TrainingSettings
+) -> ModelSpec:
+    """Add the data's domains and labels to what the model knows, if it knows anything."""
+    spec = spec or ModelSpec([DEFAULT_FORMAT], {})
+    given = settings.descriptions or {}
+    descriptions = srsly.read_json(given) if isinstance(given, str) else given
+    by_domain = defaultdict(list)
+    for item in gold:
+        by_domain[item.domain].append(item)
+    domains, words = dict(spec.domains), dict(spec.domain_words)
+    for name, items in by_domain.items():
+        domains[name] = _extend_scheme(domains.get(name, Scheme(elements=())), items, descriptions)
+        # Data sets are weighted by repeating them, which says nothing of their words.
+        counts = count_words({tuple(item.passage.words) for item in items})
+        before = words.get(name, {})
+        words[name] = {w: before.get(w, 0) + counts.get(w, 0) for w in {**before, **counts}}
+    # Further views are only worth a vote if training keeps them up, so they must be asked for.
+    formats = settings.formats or spec.formats[:1]
+    length = settings.max_target_length or spec.max_target_length
+    return ModelSpec(formats, domains, length, domain_words=words)
+
+
+def _extend_scheme(
+    known: Scheme, gold: Sequence[GoldPassage], descriptions: Mapping[str, str]
+) -> Scheme:
+    quads = [quad for item in gold for quad in item.quads]
+    filled = {*known.elements, *elements_of(quads)}
+    if not filled:
+        raise AcosError(
+            f"The training data for the domain {gold[0].domain!r} holds no quad at all."
+        )
+    categories = {c: describe(c) for c in sorted({x.category for x in quads if x.category})}
+    categories |= known.categories
+    return replace(
+        known,
+        categories={label: descriptions.get(label, text) for label, text in categories.items()},
+        sentiments=sorted({*known.sentiments, *(x.sentiment for x in quads if x.sentiment)}),
+        elements=tuple(element for element in ELEMENTS if element in filled),
+    )

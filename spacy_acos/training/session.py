@@ -1,0 +1,147 @@
+"""One run of training, between spaCy's Examples and the trainer."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Optimizer
+
+from ..errors import AcosError
+from ..model.device import choose_device
+from ..model.loaded import LoadedModel
+from .checks import check_dev_data, check_domain_choice, check_training_data, report_faults
+from .gold import GoldPassage, PassageGetter, default_domain, gold_passages
+from .resuming import ResumePoint
+from .schemes import extend_spec
+from .settings import TrainingSettings
+from .tokenizing import GoldTokenizer
+
+if TYPE_CHECKING:
+    from .trainer import Trainer
+
+_NO_GOLD = (
+    "No example has gold quads. Set doc._.quads on the reference Docs (an empty list means no "
+    "opinion), save DocBins with store_user_data=True, and read them with spacy-acos.Corpus.v1."
+)
+
+
+class TrainingSession:
+    def __init__(
+        self,
+        start: LoadedModel,
+        get_passages: PassageGetter,
+        domain: str | None,
+        settings: TrainingSettings,
+    ) -> None:
+        """`domain` is the one that the component is set to, if any."""
+        self._model, self._get_passages = start, get_passages
+        self._domain, self._settings = domain, settings
+        self._default_domain = default_domain(domain, start.stored_spec)
+        self._trainer: Trainer | None = None
+        self._resume_point: ResumePoint | None = None
+        self._weights_changed = False
+        # The training passages, until dev data has been checked against them.
+        self._trained_keys: set[str] = set()
+
+    def current_model(self) -> LoadedModel:
+        """The same object until the next step, so that its engine is built once."""
+        if self._trainer and self._weights_changed:
+            self._model = replace(
+                self._model,
+                given_checkpoint=self._model.checkpoint,
+                # Calibration was fitted to the old weights.
+                given_spec=replace(self._model.spec, calibration={}),
+                trained_weights=self._trainer.weights,
+            )
+            self._weights_changed = False
+        return self._model
+
+    def prepare(self, examples: Sequence[Example]) -> None:
+        """Learn the data's labels, and check it."""
+        gold = [item for example in examples for item in self._gold(example.reference)]
+        if not gold:
+            # nlp.initialize() with no data passes one made-up example.
+            if [example.text for example in examples] == ["x y z "] and self._model.stored_spec:
+                return
+            raise AcosError(_NO_GOLD)
+        spec = extend_spec(self._model.stored_spec, gold, self._settings)
+        self._model = LoadedModel(self._model.settings, self._model.checkpoint, spec)
+        distinct = list({item.identity: item for item in gold}.values())
+        report_faults(self._tokenizer.add(distinct), skip_bad=self._settings.skip_bad)
+        check_training_data(distinct, self._model.verbalizer)
+        self._trained_keys = {item.passage.key for item in distinct}
+        self._start_trainer()
+
+    def check_dev(self, dev: Sequence[Doc]) -> None:
+        """Once, when the first data is scored. spaCy's loop does that after its first step."""
+        if self._trained_keys:
+            check_dev_data(dev, self._trained_keys, self._model.spec)
+            if self._domain is None:
+                check_domain_choice(dev, self._model)
+            self._trained_keys = set()
+
+    def accumulate(self, examples: Sequence[Example], dropout: float) -> dict[str, float]:
+        """Add the examples' gradient, and give the losses."""
+        found = [x for eg in examples for x in self._tokenizer.tokenize(eg.reference, self._gold)]
+        if not self._tokenizer.has_seen_gold:
+            raise AcosError(_NO_GOLD)
+        # Half of the time goes to the model's own format, and the rest to its other views.
+        batch = [
+            random.choice(views[1:]) if views[1:] and random.random() < 0.5 else views[0]
+            for views in found
+        ]
+        if not batch:
+            return {"total": 0.0}
+        trainer = self._trainer or self._start_trainer()
+        if self._resume_point:
+            self._resume_point.record((batch, dropout))
+            if self._resume_point.is_catching_up:
+                return {"total": 0.0}
+        losses = trainer.accumulate(batch, dropout)
+        weighted = zip(self._settings.loss_weights, losses.values(), strict=True)
+        return {"total": sum(weight * loss for weight, loss in weighted), **losses}
+
+    def step(self, optimizer: Optimizer) -> None:
+        """Thinc's optimizer gives the settings and the schedule, and torch's AdamW the step."""
+        if not self._trainer:
+            return
+        adam = {
+            "learn_rate": optimizer.learn_rate,
+            "betas": (optimizer.b1, optimizer.b2),
+            "eps": optimizer.eps,
+            "weight_decay": optimizer.L2,
+            "grad_clip": optimizer.grad_clip,
+        }
+        self._trainer.step(**adam)
+        if self._resume_point:
+            self._resume_point.record(adam)
+            self._resume_point.end_step()
+        self._weights_changed = True
+
+    @cached_property
+    def _tokenizer(self) -> GoldTokenizer:
+        return GoldTokenizer(self._model.verbalizer, skip_bad=self._settings.skip_bad)
+
+    def _gold(self, doc: Doc) -> list[GoldPassage]:
+        return gold_passages(doc, self._get_passages, self._default_domain)
+
+    def _start_trainer(self) -> "Trainer":
+        from .trainer import Trainer
+
+        model, settings = self._model, self._settings
+        self._trainer = Trainer(
+            model.checkpoint,
+            choose_device(model.settings.device),
+            settings,
+            shortlist=model.verbalizer.shortlist if settings.short_output else None,
+        )
+        self._weights_changed = True
+        if settings.resume_file:
+            start = model.checkpoint.fingerprint, replace(settings, resume_file=None)
+            self._resume_point = ResumePoint(Path(settings.resume_file), self._trainer, start)
+        return self._trainer
