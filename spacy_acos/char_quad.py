@@ -16,6 +16,9 @@ class CharQuad(NamedTuple):
     opinion: Range | None
     sentiment: str | None
     score: float = 1.0
+    # Where `category` is one of the user's own: the model's, and how well the user's fits.
+    model_category: str | None = None
+    category_fit: float | None = None
 
     @property
     def ranges(self) -> list[Range]:
@@ -37,13 +40,10 @@ class CharQuad(NamedTuple):
         return all(map(overlap, self.ranges, other.ranges))
 
     def shift(self, by: int) -> "CharQuad":
-        aspect, category, opinion, sentiment, score = self
-        return CharQuad(
-            aspect and (aspect[0] + by, aspect[1] + by),
-            category,
-            opinion and (opinion[0] + by, opinion[1] + by),
-            sentiment,
-            score,
+        aspect, opinion = self.aspect, self.opinion
+        return self._replace(
+            aspect=aspect and (aspect[0] + by, aspect[1] + by),
+            opinion=opinion and (opinion[0] + by, opinion[1] + by),
         )
 
 

@@ -11,6 +11,11 @@ from .errors import AcosError
 from .span_group import covering_span
 from .storage import EXTENSION, Window, read_windows, text_length, write_windows
 
+_SPANS = (*TERMS, "sent")
+# The text of a term or sentence, with its start and end.
+_Piece = tuple[str, int, int] | tuple[None, None, None]
+_IMPLICIT = (None, None, None)
+
 
 @dataclass(frozen=True)
 class Quad:
@@ -24,41 +29,66 @@ class Quad:
     sent: Span | None = None
     # A Span covers whole tokens, so the exact characters are kept beside it.
     _exact: Mapping[str, Range] = field(default_factory=dict, repr=False, compare=False)
+    # Where `category` is one of the user's own: the model's, and how well the user's fits.
+    model_category: str | None = None
+    category_fit: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON values. Offsets count characters from the start of the Doc's text."""
-        return {
-            **self._span_fields("aspect"),
-            "category": self.category,
-            **self._span_fields("opinion"),
-            "sentiment": self.sentiment,
-            "score": self.score,
-            **self._span_fields("sent"),
-        }
+        return _as_dict(self, *map(self._piece, _SPANS))
 
-    def _span_fields(self, name: str) -> dict[str, Any]:
+    def _piece(self, name: str) -> _Piece:
         span = getattr(self, name)
-        text = start = end = None
-        if span is not None:
-            first = span.start_char
-            start, end = self._exact.get(name, (first, span.end_char))
-            if not first <= start < end <= span.end_char:
-                # dataclasses.replace gave the quad another span.
-                start, end = first, span.end_char
-            text = span.text[start - first : end - first]
-        return {name: text, f"{name}_start": start, f"{name}_end": end}
+        if span is None:
+            return _IMPLICIT
+        first = span.start_char
+        start, end = self._exact.get(name, (first, span.end_char))
+        if not first <= start < end <= span.end_char:
+            # dataclasses.replace gave the quad another span.
+            start, end = first, span.end_char
+        return span.text[start - first : end - first], start, end
+
+
+def quad_dicts(text: str, windows: Iterable[Window]) -> list[dict[str, Any]]:
+    """`to_dict()` values with no Doc, in the order of the windows and of their quads."""
+
+    def piece(chars: Range | None) -> _Piece:
+        return (text[slice(*chars)], *chars) if chars else _IMPLICIT
+
+    return [
+        _as_dict(quad, piece(quad.aspect), piece(quad.opinion), piece((window.start, window.end)))
+        for window in windows
+        for quad in window.quads
+    ]
+
+
+def _as_dict(
+    quad: Quad | CharQuad, aspect: _Piece, opinion: _Piece, sent: _Piece
+) -> dict[str, Any]:
+    def placed(name: str, piece: _Piece) -> dict[str, Any]:
+        return dict(zip((name, f"{name}_start", f"{name}_end"), piece, strict=True))
+
+    fields = {
+        **placed("aspect", aspect),
+        "category": quad.category,
+        **placed("opinion", opinion),
+        "sentiment": quad.sentiment,
+        "score": quad.score,
+        **placed("sent", sent),
+    }
+    if quad.category_fit is not None:
+        fields |= {"model_category": quad.model_category, "category_fit": quad.category_fit}
+    return fields
 
 
 def get_quads(doc: Doc) -> list[Quad]:
     quads = []
     for window in read_windows(doc):
-        for label in sorted(window.quads, key=lambda label: sorted(label.ranges) or [(1e18, 0)]):
-            ranges = (label.aspect, label.opinion, (window.start, window.end))
-            exact = {n: chars for n, chars in zip((*TERMS, "sent"), ranges, strict=True) if chars}
-            aspect, opinion, sent = (covering_span(doc, c) if c else None for c in ranges)
-            quads.append(
-                Quad(aspect, label.category, opinion, label.sentiment, label.score, sent, exact)
-            )
+        for quad in sorted(window.quads, key=lambda quad: sorted(quad.ranges) or [(1e18, 0)]):
+            ranges = (quad.aspect, quad.opinion, (window.start, window.end))
+            exact = {name: chars for name, chars in zip(_SPANS, ranges, strict=True) if chars}
+            spans = {name: covering_span(doc, chars) for name, chars in exact.items()}
+            quads.append(Quad(**quad._asdict() | spans, _exact=exact))
     return quads
 
 
@@ -69,10 +99,18 @@ def set_quads(doc: Doc, quads: Iterable[Quad | Mapping[str, Any]]) -> None:
     grouped: dict[Range, list[CharQuad]] = {}
     for quad in quads:
         fields = quad.to_dict() if isinstance(quad, Quad) else quad
-        aspect, opinion, sent = (_checked_range(text, fields, n) for n in (*TERMS, "sent"))
-        score = float(fields.get("score", 1.0))
-        label = CharQuad(aspect, fields.get("category"), opinion, fields.get("sentiment"), score)
-        grouped.setdefault(extent([sent or whole, *label.ranges]), []).append(label)
+        aspect, opinion, sent = (_checked_range(text, fields, n) for n in _SPANS)
+        fit = fields.get("category_fit")
+        placed = CharQuad(
+            aspect,
+            fields.get("category"),
+            opinion,
+            fields.get("sentiment"),
+            float(fields.get("score", 1.0)),
+            quad.model_category if isinstance(quad, Quad) else fields.get("model_category"),
+            None if fit is None else float(fit),
+        )
+        grouped.setdefault(extent([sent or whole, *placed.ranges]), []).append(placed)
     windows = [Window(*chars, labels, domain) for chars, labels in grouped.items()]
     write_windows(doc, windows or [Window(*whole, domain=domain)])
 
