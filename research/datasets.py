@@ -1,5 +1,6 @@
 """The public data sets by name: where their files are, and how they are fetched and checked."""
 
+import csv
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,13 +8,14 @@ from functools import cache
 from pathlib import Path
 
 import requests
-import srsly
 
 from spacy_acos.corpus.reading import read_records
 from spacy_acos.corpus.record import Fault, Record, one_sentence
 from spacy_acos.errors import AcosError
 
 DATA = Path("assets/data")
+# Each public file's pinned URL and MD5.
+SOURCES = Path(__file__).parent.parent / "assets/sources.tsv"
 
 
 @dataclass(frozen=True)
@@ -61,16 +63,17 @@ DATASETS = {
 
 @cache
 def _assets() -> dict[Path, dict[str, str]]:
-    return {Path(asset["dest"]): asset for asset in srsly.read_yaml("project.yml")["assets"]}
+    with SOURCES.open(newline="") as file:
+        return {DATA / row["path"]: row for row in csv.DictReader(file, delimiter="\t")}
 
 
 def fetch(file: str, copies: str = "") -> Path:
-    """Weasel carries on after a failed download or a wrong checksum, so the check is here."""
+    """Downloads the file unless a sound one is in place, or takes it from a folder of copies."""
     path = DATA / file
     asset = _assets()[path]
 
     def is_sound(content: bytes) -> bool:
-        return hashlib.md5(content, usedforsecurity=False).hexdigest() == asset["checksum"]
+        return hashlib.md5(content, usedforsecurity=False).hexdigest() == asset["md5"]
 
     if path.exists() and is_sound(path.read_bytes()):
         return path
@@ -88,7 +91,7 @@ def fetch(file: str, copies: str = "") -> Path:
             "copies: spacy project run train . --vars.copies FOLDER"
         ) from None
     if not is_sound(content):
-        raise AcosError(f"{source} does not have the checksum in project.yml.")
+        raise AcosError(f"{source} does not have the checksum in assets/sources.tsv.")
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
     return path

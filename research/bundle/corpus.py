@@ -1,8 +1,7 @@
-"""Mix the public data sets into the bundled model's training corpus."""
+"""Mix the labelled data into the corpus that the bundled model reads once."""
 
 import random
-import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,92 +12,101 @@ from spacy_acos.corpus.record import Record, one_sentence
 from spacy_acos.text.normalize import sentence_key
 
 from ..command import create_parser, run_command
-from ..datasets import DATASETS, load
+from .general import all_fields
+from .sources import BENCHMARKS, FIELDS, Sources, opinion_free, opinionated
 
 FOLDER = Path("corpus/bundle")
 
-# How often an epoch holds each data set. The teacher sees the core alone.
-CORE = {"restaurant": 3, "laptop": 3, "memd-restaurant": 1}
-OTHERS = dict.fromkeys(["memd-books", "memd-clothing", "memd-hotel", "oats-food", "oats-course"], 1)
-REPORTED = [*CORE, *OTHERS, "oats-hotels"]
-# Real reviews hold about one plain fact in six sentences, and the ACOS sets hold none.
-_PLAIN_REPEATS = 4
-
-# (data set, split) -> its sentences.
-Loader = Callable[[str, str], list[Record]]
-
-
-def sentences(name: str, split: str, copies: str = "") -> list[Record]:
-    return [
-        replace(
-            one_sentence(r.origin, r.text[start:end], [label.shift(-start) for label in labels]),
-            domain=r.domain,
-        )
-        for r in load(name, split, copies)[0]
-        for start, end, labels in r.sentences
-    ]
+# Each part's share of the examples. The public sets are there so that they are not forgotten.
+SHARES = {
+    "general": 0.36,
+    "written": 0.32,
+    "restaurant": 0.10,
+    "laptop": 0.12,
+    "memd-hotel": 0.015,
+    "memd-clothing": 0.015,
+    "memd-books": 0.015,
+    "oats-food": 0.008,
+    "oats-course": 0.007,
+    "hotel complaints": 0.015,
+    "facts": 0.025,
+}
+# A longer sentence costs as much as several others.
+_MOST_WORDS = 50
+_MOST_OPINION_WORDS = 4
 
 
-def plain(records: Iterable[Record]) -> list[Record]:
-    return [record for record in records if not record.all_quads]
+def parts(sources: Sources) -> dict[str, list[Record]]:
+    public = {
+        name: [r for r in opinionated(sources.training(name)) if not _has(r, "conflict")]
+        for name in BENCHMARKS.values()
+    }
+    return {
+        "general": sources.trainable(all_fields(sources.general("train"))),
+        "written": sources.trainable(sources.written("train")),
+        **public,
+        "hotel complaints": _hotel_complaints(public["memd-hotel"], sources),
+        "facts": _facts(public["restaurant"], sources),
+    }
 
 
-def is_held_out(record: Record) -> bool:
-    """A quarter of SemEval's opinion-free sentences is kept for tuning."""
-    return zlib.crc32(sentence_key(record.text).encode()) % 4 == 0
+def mix(sources: Sources, examples: int, seed: int = 0) -> dict[str, list[Record]]:
+    """A part is only repeated once all of it has been taken."""
+    chance, mixed = random.Random(seed), {}
+    for name, records in parts(sources).items():
+        short = [record for record in records if len(record.text.split()) <= _MOST_WORDS]
+        repeats, rest = divmod(round(SHARES[name] * examples), len(short))
+        mixed[name] = short * repeats + chance.sample(short, rest)
+    return mixed
 
 
-def held_out_plain(name: str, read: Loader) -> list[Record]:
-    return list(filter(is_held_out, plain(read(name, "train"))))
+def _has(record: Record, sentiment: str) -> bool:
+    return any(quad.sentiment == sentiment for quad in record.all_quads)
 
 
-def mix(read: Loader) -> dict[str, list[Record]]:
-    """The corpus's parts. No part holds a sentence of a split that is tuned or reported on."""
-    semeval = {domain: f"semeval-{domain}" for domain in ("restaurant", "laptop")}
-    scored = [r for n in REPORTED for split in DATASETS[n].splits[1:] for r in read(n, split)]
-    scored += [record for name in semeval.values() for record in held_out_plain(name, read)]
-    banned = {sentence_key(record.text) for record in scored} | {""}
+def _hotel_complaints(memd: list[Record], sources: Sources) -> list[Record]:
+    """MEMD's hotels are 95% praise. OATS's help, where their labels are of the same sort."""
+    known = {quad.category for record in memd for quad in record.all_quads}
+    records = list(memd)
+    for record in sources.training("oats-hotels"):
+        quads = [
+            quad._replace(category=str(quad.category).upper().replace(" ", "#"))
+            for quad in record.all_quads
+        ]
+        opinions = [record.text[slice(*quad.opinion)] if quad.opinion else "" for quad in quads]
+        are_short = all(0 < len(opinion.split()) <= _MOST_OPINION_WORDS for opinion in opinions)
+        if are_short and {quad.category for quad in quads} <= known:
+            records += _in_domain([one_sentence(record.origin, record.text, quads)], "hotel")
+    return [r for r in records if _has(r, "negative") and not _has(r, "conflict")]
 
-    def usable(name: str) -> list[Record]:
-        return [r for r in read(name, "train") if sentence_key(r.text) not in banned]
 
-    def borrowed(records: list[Record], count: int, domain: str) -> list[Record]:
-        chosen = random.Random(domain).sample(records, min(count, len(records)))
-        return [replace(record, domain=domain) for record in chosen]
+def _facts(restaurant: list[Record], sources: Sources) -> list[Record]:
+    """Opinion-free sentences for the special domains, whose own data has none to be trusted."""
+    labelled = {sentence_key(record.text) for record in restaurant}
+    semeval = opinion_free(sources.training("semeval-restaurant"))
+    facts = [record for record in semeval if sentence_key(record.text) not in labelled]
+    general = sources.general("train")
+    for domain, fields in FIELDS.items():
+        found = opinion_free(record for field in fields for record in general.get(field, []))
+        facts += _in_domain(sources.trainable(found), domain)
+    return facts
 
-    labelled = {name: usable(name) for name in (*CORE, *OTHERS)}
-    core, others = (
-        [record for name, repeats in part.items() for record in labelled[name] * repeats]
-        for part in (CORE, OTHERS)
-    )
-    opinionated = {sentence_key(record.text) for record in core}
-    hotel_facts, food_facts = plain(usable("oats-hotels")), plain(labelled["oats-food"])
-    for domain, name in semeval.items():
-        facts = [r for r in plain(usable(name)) if sentence_key(r.text) not in opinionated]
-        core += facts * _PLAIN_REPEATS + borrowed(hotel_facts + food_facts, 300, domain)
-    others += borrowed(hotel_facts, 1000, "hotel")
-    for domain in ("book", "clothing"):
-        others += borrowed(hotel_facts + food_facts, 400, domain)
-    # These have polarities, against which the teacher's quads are checked, but not our quads.
-    partial = [*usable("semeval-laptop"), *usable("uabsa-laptop14")]
-    partial += [replace(record, domain="restaurant") for record in labelled["memd-restaurant"]]
-    distinct = {sentence_key(r.text): r for r in reversed(partial) if r.all_quads}
-    return {"core": core, "others": others, "partial": list(distinct.values())}
+
+def _in_domain(records: Iterable[Record], domain: str) -> list[Record]:
+    return [replace(record, domain=domain) for record in records]
 
 
 def main() -> None:
-    args = create_parser(__doc__).parse_args()
-    parts = mix(lambda name, split: sentences(name, split, args.copies))
-    nlp = spacy.blank("en")
-    files = {
-        "train/core": parts["core"],
-        "train/others": parts["others"],
-        "partial": parts["partial"],
-        "dev": sentences("restaurant", "dev"),
-    }
-    for name, records in files.items():
-        write_docs(to_docs(records, nlp), FOLDER / f"{name}.spacy")
-        print(f"{name}: {len(records)} sentences, {len(plain(records))} with no opinion")
+    parser = create_parser(__doc__)
+    parser.add_argument("--examples", type=int, required=True)
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    sources, nlp = Sources.of(args.copies), spacy.blank("en")
+    mixed = mix(sources, args.examples, args.seed)
+    for name, records in mixed.items():
+        print(f"{name}: {len(records)} examples, {len({r.origin for r in records})} origins")
+    write_docs(to_docs(sum(mixed.values(), []), nlp), FOLDER / "train.spacy")
+    write_docs(to_docs(sources.written("dev"), nlp), FOLDER / "dev.spacy")
 
 
 if __name__ == "__main__":

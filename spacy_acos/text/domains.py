@@ -9,6 +9,9 @@ from collections.abc import Iterable, Mapping
 
 import numpy
 
+# The domain for reviews of anything.
+GENERAL = "general"
+
 # How much of a domain's word distribution is borrowed from the mean of all domains.
 _SMOOTHING = 0.1
 

@@ -67,7 +67,7 @@ def test_fetching_checks_the_checksum(tmp_path, monkeypatch):
     names = [d.pattern.format(split) for d in datasets.DATASETS.values() for split in d.splits]
     assert {datasets.DATA / name for name in names} <= set(datasets._assets())
     monkeypatch.chdir(tmp_path)
-    asset = {"checksum": hashlib.md5(b"right").hexdigest()}
+    asset = {"md5": hashlib.md5(b"right").hexdigest()}
     monkeypatch.setattr(datasets, "_assets", lambda: {datasets.DATA / "a.txt": asset})
     Path("a.txt").write_bytes(b"wrong")
     with pytest.raises(AcosError, match="checksum"):
