@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,6 +24,11 @@ _TEXT_NAMES = re.compile(
 class Row(NamedTuple):
     line: int
     values: dict[str, Any]
+    fault: str | None = None
+
+
+class Review(NamedTuple):
+    text: str
     fault: str | None = None
 
 
@@ -60,7 +66,7 @@ class Table:
     path: Path
     kind: str | None = None
     encoding: str = DEFAULT_ENCODING
-    text_column: str | None = None
+    text_column: str | list[str] | None = None
     sheet: str | None = None
 
     def __iter__(self) -> Iterator[Row]:
@@ -79,7 +85,7 @@ class Table:
 
     def _is_text_name(self, name: str) -> bool:
         if self.text_column:
-            return name_key(name) == name_key(self.text_column)
+            return name_key(name) in map(name_key, self._given)
         return bool(_TEXT_NAMES.fullmatch(name_key(name)))
 
     def _under_header(self, rows: Iterator[Cells]) -> Iterator[Row]:
@@ -113,7 +119,37 @@ class Table:
         except pyarrow.ArrowInvalid as error:
             raise AcosError(f"{self.path} is not a Parquet file that opens ({error}).") from None
 
+    @property
+    def _given(self) -> list[str]:
+        given = self.text_column or []
+        return [given] if isinstance(given, str) else list(given)
+
+    def text_columns(self) -> list[str]:
+        return self._text_columns
+
     def find_text_column(self) -> str:
+        return self._text_columns[0]
+
+    def review_of(self, row: Row) -> Review:
+        """The row's text columns, joined by a blank line."""
+        if row.fault:
+            return Review("", row.fault)
+        texts = []
+        for column in self._text_columns:
+            if (name := match_column(column, row.values)) is None:
+                return Review("", f"there is no {column!r} field")
+            if isinstance(value := row.values[name], dict | list | bytes):
+                return Review("", f"the review is a {type(value).__name__}, not text")
+            if not is_blank(value):
+                texts.append(str(value))
+        return Review("\n\n".join(texts))
+
+    def describe(self) -> list[str]:
+        """Lines for the user on what is read, and what is passed over."""
+        return [f"Reading the column {' and '.join(map(repr, self._text_columns))}."]
+
+    @cached_property
+    def _text_columns(self) -> list[str]:
         head = list(islice(self, SAMPLE_ROWS))
         rows = [row.values for row in head if not row.fault]
         if not rows:
@@ -121,14 +157,14 @@ class Table:
             raise AcosError(f"{self.path} has no rows that can be read.{cause}")
         columns = list(dict.fromkeys(name for row in rows for name in row))
         if self.text_column:
-            return require_column(self.text_column, columns)
+            return [require_column(name, columns) for name in self._given]
         named = [name for name in columns if self._is_text_name(name)]
         prose = [name for name in columns if _is_prose([row.get(name) for row in rows])]
         candidates = [name for name in named if name in prose] or prose or named or columns
         if len(named) == 1 and not _is_numbers([row.get(named[0]) for row in rows]):
-            return named[0]
+            return named
         if len(candidates) == 1 and len(candidates[0].split()) < 4:
-            return candidates[0]
+            return candidates
         raise AcosError(
             f"Name the reviews' column with --text-column: {', '.join(map(repr, candidates))}."
             " If that is a review itself, the file needs a row of headings."
