@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import AcosError
+from .hub import download
 from .spec import SPEC_FILE, WORDS_FILE, ModelSpec
 
 BUNDLED = "bundled"
@@ -33,7 +34,7 @@ class Checkpoint:
             return cls(BUNDLED_FOLDER)
         folder = Path(name).expanduser()
         if not folder.is_dir():
-            return cls(_download(name, revision), name)
+            return cls(download(name, revision), name)
         # A saved pipeline holds the model two folders down.
         for candidate in [folder, *(spec.parent for spec in folder.glob(f"*/model/{SPEC_FILE}"))]:
             if (candidate / ADAPTER_CONFIG).exists() or (candidate / "config.json").exists():
@@ -134,29 +135,3 @@ def _remove(folder: Path, owner: int) -> None:
     # A forked worker shares the folder with its parent.
     if os.getpid() == owner:
         shutil.rmtree(folder, ignore_errors=True)
-
-
-def _download(name: str, revision: str | None) -> Path:
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
-
-    try:
-        if revision:
-            # A pinned revision cannot change, so a whole cached copy needs no request.
-            needed = ("config.json", "tokenizer.json", "model.safetensors")
-            cached = [try_to_load_from_cache(name, file, revision=revision) for file in needed]
-            if all(isinstance(path, str) for path in cached):
-                return Path(str(cached[0])).parent
-        for weights in (_WEIGHTS, _OLD_WEIGHTS):
-            patterns = weights + _SETTINGS
-            folder = Path(snapshot_download(name, revision=revision, allow_patterns=patterns))
-            if any(path for pattern in weights for path in folder.glob(pattern)):
-                return folder
-        raise FileNotFoundError("it has no weights")
-    except Exception as error:
-        pinned = f" --revision {revision}" if revision else ""
-        raise AcosError(
-            f"{name!r} is not a folder, is not cached, and could not be fetched from the Hugging "
-            f"Face hub ({type(error).__name__}). Check the name and connect once. Or run "
-            f"`hf download {name}{pinned}` on another machine, copy its Hugging Face cache here "
-            "and point HF_HOME at it."
-        ) from error
