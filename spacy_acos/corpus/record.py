@@ -1,6 +1,7 @@
-"""What every reader gives: a text with its labels, or a fault with its place in the file."""
+"""What every reader gives: texts with their quads, faults with their place, and remarks."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,16 +27,20 @@ class Sentence(NamedTuple):
 class Record:
     origin: str
     text: str
-    # Labels that do not say which sentence they are from.
+    # Quads that do not say which sentence they are from.
     quads: list[CharQuad] = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
     domain: str | None = None
-    # Whether `sentences` are all of the text's sentences, and not just those with labels.
+    # Whether `sentences` are all of the text's sentences, and not just those with quads.
     is_divided: bool = False
 
     @property
     def all_quads(self) -> list[CharQuad]:
-        return [*self.quads, *(label for sentence in self.sentences for label in sentence.quads)]
+        return [*self.quads, *(quad for sentence in self.sentences for quad in sentence.quads)]
+
+    def change_quads(self, change: Callable[[CharQuad], CharQuad]) -> None:
+        for quads in (self.quads, *(sentence.quads for sentence in self.sentences)):
+            quads[:] = map(change, quads)
 
 
 class Fault(NamedTuple):
@@ -46,12 +51,23 @@ class Fault(NamedTuple):
         return f"{self.origin}: {self.cause}"
 
 
+class Remark(NamedTuple):
+    """What a reader assumed or left unused, for the user to check."""
+
+    text: str
+
+
+Item = Record | Fault | Remark
+
+
 def parse_each(
     path: Path, items: Iterable[tuple[int, T]], parse: Callable[[str, T], Record]
 ) -> Iterator[Record | Fault]:
     """One bad item is reported and does not end the file."""
-    for line, item in items:
-        origin = f"{path}:{line}"
+    items = list(items)
+    on_line = Counter(line for line, _ in items)
+    for number, (line, item) in enumerate(items, 1):
+        origin = f"{path}:{line}" + (f" (item {number})" if on_line[line] > 1 else "")
         try:
             record = parse(origin, item)
             if not record.text.strip():
@@ -65,8 +81,8 @@ def parse_each(
             yield Fault(origin, f"not in the layout of this kind of file ({error})")
 
 
-def one_sentence(origin: str, text: str, labels: list[CharQuad]) -> Record:
-    return Record(origin, text, sentences=[Sentence(0, len(text), labels)], is_divided=True)
+def one_sentence(origin: str, text: str, quads: list[CharQuad]) -> Record:
+    return Record(origin, text, sentences=[Sentence(0, len(text), quads)], is_divided=True)
 
 
 def token_chars(text: str, start: int, end: int) -> Range | None:
@@ -90,7 +106,7 @@ def checked_chars(text: str, start: int, end: int, term: str | None) -> Range:
 
 
 def locate(text: str, quads: Sequence[Sequence[Any]]) -> list[CharQuad]:
-    """Labels for (aspect, category, opinion, sentiment), whose terms are strings or ranges."""
+    """Quads for (aspect, category, opinion, sentiment), whose terms are strings or ranges."""
     passage = normalize(text)
 
     def options(term: str | Range | None) -> list[Range]:
@@ -103,11 +119,11 @@ def locate(text: str, quads: Sequence[Sequence[Any]]) -> list[CharQuad]:
         return found
 
     pairs = place([(options(quad[0]), options(quad[2])) for quad in quads], passage.words)
-    labels = []
+    located = []
     for (aspect, category, opinion, sentiment), pair in zip(quads, pairs, strict=True):
         aspect, opinion = (
             passage.chars(words) if words and isinstance(term, str) else term
             for term, words in zip((aspect, opinion), pair, strict=True)
         )
-        labels.append(CharQuad(aspect, category, opinion, sentiment))
-    return labels
+        located.append(CharQuad(aspect, category, opinion, sentiment))
+    return located

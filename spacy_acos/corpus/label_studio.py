@@ -1,0 +1,213 @@
+"""Label Studio: pre-annotations to import there, and its JSON export.
+
+A quad's category and sentiment are choices on one region: its opinion, or else its aspect, or else
+its sentence. A relation joins the opinion to the aspect. docs/labelled-data.md has the config.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..char_quad import TERMS, Range
+from ..errors import AcosError
+from ..files.tables import require_column
+from .json_items import read_items
+from .names import element_of
+from .record import Item, Record, Remark, parse_each
+from .spans import (
+    IMPLICIT,
+    LabelledSpan,
+    Link,
+    SpanLabel,
+    explain_labels,
+    from_utf16,
+    parse_label,
+    to_record,
+    trimmed_chars,
+)
+
+_TEXT, _ROLE = "text", "term"
+_CHOICES = ("category", "sentiment")
+
+
+def to_task(text: str, quads: list[dict[str, Any]], data: dict[str, Any]) -> dict[str, Any]:
+    """A task with `quads`, shaped as `Quad.to_dict()`, as its prediction. A JSON array of tasks is
+    a file that Label Studio imports. `data` has further fields to keep with the task, in JSON's own
+    types; one named "domain" comes back as the record's."""
+    results: list[dict[str, Any]] = []
+    ids: dict[tuple[Any, ...], str] = {}
+
+    def region(role: str, chars: Range, choices: Mapping[str, str], is_linked: bool) -> str:
+        key = (role, chars, tuple(choices.items()), is_linked)
+        if key not in ids:
+            ids[key] = f"region{len(ids) + 1}"
+            place = {"start": chars[0], "end": chars[1], "text": text[slice(*chars)]}
+            controls = [(_ROLE, "labels", role.capitalize())]
+            controls += [(name, "choices", value) for name, value in choices.items()]
+            results.extend(
+                {"id": ids[key], "from_name": name, "to_name": _TEXT, "type": kind}
+                | {"value": {**place, kind: [value]}}
+                for name, kind, value in controls
+            )
+        return ids[key]
+
+    pairs: dict[tuple[str, str], None] = {}
+    for quad in quads:
+        aspect, opinion, sentence = (_range(quad, name) for name in (*TERMS, "sent"))
+        choices = {name: quad[name] for name in _CHOICES if quad.get(name) is not None}
+        if aspect and opinion:
+            target = region("aspect", aspect, {}, True)
+            pairs[region("opinion", opinion, choices, True), target] = None
+        else:
+            role = "aspect" if aspect else "opinion" if opinion else IMPLICIT
+            region(role, aspect or opinion or sentence or (0, len(text)), choices, False)
+    results += [
+        {"type": "relation", "from_id": source, "to_id": target, "direction": "right"}
+        for source, target in pairs
+    ]
+    prediction: dict[str, Any] = {"model_version": "spacy-acos", "result": results}
+    # Sorting by this brings the least sure tasks to the top.
+    if scores := [quad["score"] for quad in quads if quad.get("score") is not None]:
+        prediction["score"] = min(scores)
+    return {"data": _task_data(text, data), "predictions": [prediction]}
+
+
+def _range(quad: Mapping[str, Any], name: str) -> Range | None:
+    start, end = quad.get(f"{name}_start"), quad.get(f"{name}_end")
+    return None if start is None or end is None else (start, end)
+
+
+def _task_data(text: str, data: Mapping[str, Any]) -> dict[str, Any]:
+    spare = _TEXT
+    while spare in data and data[_TEXT] != text:
+        spare = f"input_{spare}"
+    return {_TEXT: text} | {spare if name == _TEXT else name: x for name, x in data.items()}
+
+
+def is_task(item: Mapping[str, Any]) -> bool:
+    return "data" in item and not item.keys().isdisjoint(
+        {"annotations", "completions", "predictions"}
+    )
+
+
+def read(path: Path, encoding: str, text_column: str | None = None) -> Iterator[Item]:
+    tasks, faults = read_items(path, encoding)
+    yield from faults
+    parser = _TaskParser(text_column)
+    # A task that nobody has submitted says nothing, not "no opinion".
+    done = [(line, task) for line, task in tasks if not _is_waiting(task)]
+    yield from parse_each(path, done, parser.parse)
+    if len(done) < len(tasks):
+        yield Remark(f"Left out {len(tasks) - len(done)} tasks that were skipped or not submitted.")
+    yield from explain_labels(parser.span_labels)
+    if parser.unused:
+        yield Remark(f"Not used: {', '.join(sorted(parser.unused))}.")
+
+
+def _is_waiting(task: Any) -> bool:
+    try:
+        return is_task(task) and not _submitted(task)
+    except (TypeError, AttributeError):
+        return False
+
+
+def _submitted(task: Mapping[str, Any]) -> list[dict[str, Any]]:
+    # Before version 1, annotations were called completions.
+    annotations = task.get("annotations") or task.get("completions") or []
+    kept = [x for x in annotations if not x.get("was_cancelled") and not x.get("skipped")]
+    return [x for x in kept if x.get("ground_truth")] or kept
+
+
+@dataclass
+class _TaskParser:
+    text_column: str | None
+    # For the remarks on the whole file.
+    span_labels: set[str] = field(default_factory=set)
+    unused: set[str] = field(default_factory=set)
+
+    def parse(self, origin: str, task: Mapping[str, Any]) -> Record:
+        if not is_task(task):
+            raise AcosError("not a task with data and annotations; export as JSON, not JSON-MIN")
+        data, annotations = task["data"], _submitted(task)
+        text = data[self._text_field(data, annotations[0]["result"])]
+        first, *others = (self._record(origin, text, x["result"]) for x in annotations)
+        if any(set(other.all_quads) != set(first.all_quads) for other in others):
+            raise AcosError(
+                f"the {len(annotations)} annotations of task {task.get('id')} differ; delete all "
+                "but one, or mark one as ground truth"
+            )
+        first.domain = data.get("domain") if isinstance(data.get("domain"), str) else None
+        return first
+
+    def _text_field(self, data: Mapping[str, Any], results: Sequence[Mapping[str, Any]]) -> str:
+        if self.text_column:
+            return require_column(self.text_column, data)
+        strings = [name for name, value in data.items() if isinstance(value, str)]
+        for name in (*(result.get("to_name") for result in results), _TEXT):
+            if name in strings:
+                return str(name)
+        if len(strings) != 1:
+            raise AcosError(f"name the text's field with --text-column: {', '.join(strings)}")
+        return strings[0]
+
+    def _record(self, origin: str, text: str, results: Sequence[Mapping[str, Any]]) -> Record:
+        spans: dict[Any, LabelledSpan] = {}
+        whole = LabelledSpan((0, len(text)), IMPLICIT)
+        relations = [result for result in results if result["type"] == "relation"]
+        regions = [result for result in results if result["type"] != "relation"]
+        if len({x.get("to_name") for x in regions if "start" in x["value"]}) > 1:
+            raise AcosError("its spans are on several texts, and a task can have only one")
+        for number, result in enumerate(regions):
+            span = whole
+            if "start" in result["value"]:
+                marked = LabelledSpan(_chars(text, result["value"]))
+                span = spans.setdefault(result.get("id", number), marked)
+            for label in self._labels(result):
+                span.add(label)
+        if spans and not whole.is_bare:
+            self.unused.add("choices for a whole text that has spans")
+        elif regions and not spans and whole.is_bare:
+            names = ", ".join(sorted({result["from_name"] for result in regions}))
+            raise AcosError(f"nothing in {names} is a quad; name a control category or sentiment")
+        links = [
+            Link(spans[x["from_id"]], spans[x["to_id"]], x.get("labels") or ()) for x in relations
+        ]
+        names = {name for link in links for name in link.labels if not parse_label(name).sentiment}
+        self.unused |= {f"the relation label {name!r}" for name in names}
+        return to_record(origin, text, [*spans.values()] or ([whole] if regions else []), links)
+
+    def _labels(self, result: Mapping[str, Any]) -> Iterator[SpanLabel]:
+        kind, element = result["type"], element_of(result["from_name"])
+        given = result["value"].get("text" if kind == "textarea" else kind)
+        for value in given if isinstance(given, list) else [] if given is None else [given]:
+            # A taxonomy gives the path to its leaf.
+            value = "#".join(value) if isinstance(value, list) else str(value).strip()
+            label = parse_label(value)
+            if element == "sentiment":
+                yield SpanLabel(sentiment=value)
+            elif element == "category" or (element == "aspect" and kind != "labels"):
+                yield SpanLabel(category=value)
+            elif kind == "labels" and element:
+                yield label._replace(role=label.role or element)
+            elif kind == "labels":
+                self.span_labels.add(value)
+                yield label
+            elif kind == "choices" and label.sentiment:
+                yield label._replace(role=None)
+            else:
+                self.unused.add(f"the control {result['from_name']!r}")
+
+
+def _chars(text: str, value: Mapping[str, Any]) -> Range:
+    start, end, term = value["start"], value["end"], value.get("text")
+    if not isinstance(start, int):
+        raise AcosError("its spans are not on plain text; label with the Text tag")
+    # The editor writes a line break in a span's text as a backslash and an n.
+    is_escaped = isinstance(term, str) and "\\n" not in text[start:end]
+    term = term.replace("\\n", " ") if is_escaped else term if isinstance(term, str) else None
+    try:
+        return trimmed_chars(text, start, end, term)
+    except AcosError:
+        # Older releases count as JavaScript does.
+        return trimmed_chars(text, from_utf16(text, start), from_utf16(text, end), term)

@@ -1,0 +1,171 @@
+"""Labelled spans and the links between them, as annotation tools have them, into quads."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import NamedTuple
+
+from ..char_quad import TERMS, CharQuad, Range
+from ..errors import AcosError, summarize
+from ..files.tables import name_key
+from .names import names_of
+from .record import Record, Remark, Sentence, checked_chars
+
+# The role of a span that marks the sentence of a quad with no explicit term.
+IMPLICIT = "implicit"
+
+_ROLES = {
+    **dict.fromkeys([*names_of("aspect"), "asp", "at", "a", "t"], "aspect"),
+    **dict.fromkeys([*names_of("opinion"), "op", "opi", "opn", "ot", "sentiment"], "opinion"),
+    IMPLICIT: IMPLICIT,
+}
+_SENTIMENT = r"(?:very[ _-])?(?:pos(?:itive)?|neg(?:ative)?|neu(?:t|tral)?|conflict|mixed)"
+_JOINT = r"\s*[-_:/|#,]\s*"
+# A space parts only whole words from a category, so that "POS terminal" stays one.
+_WORD_JOINT = rf"(?:{_JOINT}|(?<=\w{{5}})\s+)"
+_WITH_SENTIMENT = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?P<sentiment>{_SENTIMENT})(?:{_WORD_JOINT}(?P<rest>.+))?",
+        rf"(?P<rest>.+?)(?:{_JOINT}|\s+)(?P<sentiment>{_SENTIMENT})",
+        rf"(?P<rest>.+?)\s*\((?P<sentiment>{_SENTIMENT})\)",
+    )
+]
+
+
+class SpanLabel(NamedTuple):
+    role: str | None = None
+    category: str | None = None
+    sentiment: str | None = None
+
+
+def parse_label(label: str) -> SpanLabel:
+    """A label such as "Opinion", "ASP-POS" or "FOOD:negative". What is left is the category."""
+    rest, sentiment = label.strip(), None
+    if match := next(filter(None, (x.fullmatch(rest) for x in _WITH_SENTIMENT)), None):
+        rest, sentiment = match["rest"] or "", match["sentiment"]
+    if role := _ROLES.get(name_key(rest)):
+        return SpanLabel(role, None, sentiment)
+    first, *others = re.split(_JOINT, rest, maxsplit=1)
+    if others and len(first) > 2 and (role := _ROLES.get(name_key(first))):
+        return SpanLabel(role, others[0], sentiment)
+    return SpanLabel(None, rest or None, sentiment)
+
+
+def explain_labels(labels: Iterable[str]) -> Iterator[Remark]:
+    """How the labels that say more than a span's role were understood."""
+    lines = []
+    for label in sorted(set(labels)):
+        role, category, sentiment = parse_label(label)
+        named = (("category", category), ("sentiment", sentiment))
+        if parts := [f"{element} {value!r}" for element, value in named if value]:
+            lines.append(f"{label!r} as {', '.join([role or 'aspect', *parts])}")
+    if lines:
+        yield Remark(summarize("Read the spans' labels", lines, 8))
+
+
+@dataclass(eq=False)
+class LabelledSpan:
+    chars: Range
+    role: str = "aspect"
+    categories: list[str] = field(default_factory=list)
+    sentiments: list[str] = field(default_factory=list)
+
+    def add(self, label: SpanLabel) -> None:
+        self.role = label.role or self.role
+        for values, value in (
+            (self.categories, label.category),
+            (self.sentiments, label.sentiment),
+        ):
+            if value and value not in values:
+                values.append(value)
+
+    @property
+    def is_bare(self) -> bool:
+        return not self.categories and not self.sentiments
+
+
+class Link(NamedTuple):
+    first: LabelledSpan
+    second: LabelledSpan
+    labels: Sequence[str] = ()
+
+
+def trimmed_chars(text: str, start: int, end: int, term: str | None = None) -> Range:
+    """A selection by mouse often takes in the space beside a word."""
+    selected = text[slice(*checked_chars(text, start, end, term))]
+    return end - len(selected.lstrip()), start + len(selected.rstrip())
+
+
+def from_utf16(text: str, offset: int) -> int:
+    """JavaScript counts an emoji as two characters, and Python as one."""
+    units = text.encode("utf-16-le", "surrogatepass")
+    beyond = max(0, offset - len(units) // 2)
+    return len(units[: 2 * max(offset, 0)].decode("utf-16-le", "surrogatepass")) + beyond
+
+
+def to_record(
+    origin: str, text: str, spans: Sequence[LabelledSpan], links: Sequence[Link] | None
+) -> Record:
+    """`links` is None for a layout that cannot have any."""
+    record = Record(origin, text)
+    aspects, opinions = ([span for span in spans if span.role == role] for role in TERMS)
+    if links is None:
+        if len(aspects) > 1 and len(opinions) > 1:
+            raise AcosError("it has several aspects and several opinions, and nothing links them")
+        links = [Link(*pair) for pair in product(aspects, opinions)]
+    for link in links:
+        record.quads += _linked_quads(text, link)
+    linked = {span for link in links for span in (link.first, link.second)}
+    for span in spans:
+        if span in linked:
+            continue
+        if span.is_bare and (span.role == IMPLICIT or (aspects and opinions)):
+            raise AcosError(
+                f"the span {text[slice(*span.chars)]!r} has no link, category or sentiment"
+            )
+        aspect, opinion = (span.chars if span.role == role else None for role in TERMS)
+        quads = _quads(aspect, span.categories, opinion, span.sentiments)
+        if span.role == IMPLICIT:
+            record.sentences.append(Sentence(*span.chars, quads))
+        else:
+            record.quads += quads
+    return record
+
+
+def _linked_quads(text: str, link: Link) -> list[CharQuad]:
+    aspect, opinion = sorted((link.first, link.second), key=lambda span: span.role)
+    both = f"{text[slice(*aspect.chars)]!r} and {text[slice(*opinion.chars)]!r}"
+    if (aspect.role, opinion.role) != TERMS:
+        raise AcosError(f"{both} are linked, but are not an aspect and an opinion")
+    on_link = LabelledSpan(aspect.chars)
+    for label in map(parse_label, link.labels):
+        # A link's name without a sentiment, such as "describes", is no category.
+        if label.sentiment:
+            on_link.add(label)
+
+    def agreed(what: str, *given: list[str]) -> list[str]:
+        first, *others = [values for values in given if values] or [[]]
+        if any(set(values) != set(first) for values in others):
+            raise AcosError(f"{both} are linked, but differ in their {what}")
+        return first
+
+    categories = agreed("category", aspect.categories, opinion.categories) or on_link.categories
+    sentiments = agreed("sentiment", aspect.sentiments, opinion.sentiments, on_link.sentiments)
+    return _quads(aspect.chars, categories, opinion.chars, sentiments)
+
+
+def _quads(
+    aspect: Range | None, categories: list[str], opinion: Range | None, sentiments: list[str]
+) -> list[CharQuad]:
+    if len(categories) > 1 and len(sentiments) > 1:
+        raise AcosError(
+            "a span has several categories and several sentiments; mark it once for each"
+        )
+    missing: list[str | None] = [None]
+    return [
+        CharQuad(aspect, category, opinion, sentiment)
+        for category in categories or missing
+        for sentiment in sentiments or missing
+    ]
