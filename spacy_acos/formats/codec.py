@@ -44,7 +44,7 @@ class Codec:
         distinct: dict[tuple[str | None, ...], Terms] = {}
         for quad in quads:
             aspect, opinion = (
-                normalize(text[slice(*chars)]).respell(self._spell).text or None if chars else None
+                self._term(chars, passage, text) if chars else None
                 for chars in (quad.aspect, quad.opinion)
             )
             terms = Terms(
@@ -57,6 +57,15 @@ class Codec:
             )
             distinct.setdefault(terms[:4], terms)
         return self.format.write(list(distinct.values()), passage, self.elements)
+
+    def _term(self, chars: Range, passage: Passage, text: str) -> str | None:
+        term = normalize(text[slice(*chars)]).respell(self._spell)
+        # Out of its context, an emoticon or a part of a hashtag may be spelled otherwise.
+        if words := passage.covering(chars):
+            in_context = passage.part(*words)
+            if term.key not in in_context.key or term.key == in_context.key:
+                term = in_context
+        return term.text or None
 
     def _name(self, element: str, label: str | None) -> str | None:
         if element not in self.elements:

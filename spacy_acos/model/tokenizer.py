@@ -9,7 +9,7 @@ import tokenizers
 
 from ..errors import AcosError
 
-# Stands for characters that the vocabulary lacks, such as emoji.
+# Stands for characters that the vocabulary lacks.
 UNKNOWN = "□"
 
 

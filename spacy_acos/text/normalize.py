@@ -10,6 +10,9 @@ from itertools import accumulate
 import regex
 
 from ..char_quad import Range
+from .markup import markup_edits
+from .rewriting import Rewritten
+from .symbols import symbol_edits
 
 _QUOTES = str.maketrans("‘’‚‛´ʼ“”„‟", "''''''\"\"\"\"")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
@@ -61,18 +64,27 @@ class Passage:
 
 
 def normalize(text: str, offset: int = 0) -> Passage:
+    """The words that the model reads. `offset` is where the text starts in a longer one."""
+    shown = Rewritten(text).apply(markup_edits(text))
+    worded = shown.apply(symbol_edits(shown.text))
+    words, ranges = _cut(worded.text)
+    origins = (worded.origin(*chars) for chars in ranges)
+    return Passage(words, [(start + offset, end + offset) for start, end in origins])
+
+
+def _cut(text: str) -> tuple[list[str], list[Range]]:
     """Lower-case, straighten quotes, and cut into runs of word characters and single others."""
     if text.isascii():
         matches = list(_ASCII_WORD.finditer(text.lower()))
-        offsets = [(match.start() + offset, match.end() + offset) for match in matches]
+        ranges = [match.span() for match in matches]
     else:
         folded, origins = [], []
         for cluster in _CLUSTER.finditer(text):
             folded.append(_fold(cluster[0]))
-            origins += [(cluster.start() + offset, cluster.end() + offset)] * len(folded[-1])
+            origins += [cluster.span()] * len(folded[-1])
         matches = list(_WORD.finditer("".join(folded)))
-        offsets = [(origins[match.start()][0], origins[match.end() - 1][1]) for match in matches]
-    return Passage(['"' if match[0] in ("``", "''") else match[0] for match in matches], offsets)
+        ranges = [(origins[match.start()][0], origins[match.end() - 1][1]) for match in matches]
+    return ['"' if match[0] in ("``", "''") else match[0] for match in matches], ranges
 
 
 @lru_cache(maxsize=4096)

@@ -16,7 +16,7 @@ from spacy_acos.text.normalize import normalize
         ("“So-so” $9.50", '" so - so " $ 9 . 50'),
         ("``fine''", '" fine "'),
         ("cafe\u0301\u00a0ＯＫ", "café ok"),
-        ("ham\u00adburger\u200b ❤️", "hamburger ❤"),
+        ("ham\u00adburger\u200b ❤️", "hamburger * red heart *"),
         ("Whopper™", "whopper tm"),
         ("[SSEP] </s> THE", "[ ssep ] < / s > the"),
         ("汤很冷", "汤 很 冷"),

@@ -1,0 +1,37 @@
+"""HTML's tags and entities, as a browser would show them."""
+
+import html
+import html.entities
+import re
+from collections.abc import Iterator
+
+from .rewriting import Edit
+
+_BLOCKS = (
+    "article|blockquote|body|center|dd|div|dl|dt|footer|h[1-6]|head|header|hr|html|li|ol|p|pre"
+    "|section|table|tbody|td|th|thead|title|tr|ul"
+)
+_INLINE = "a|abbr|b|big|code|del|em|font|i|img|ins|mark|o:p|small|span|strike|strong|sub|sup|u|wbr"
+# Only HTML's own names, and attributes with values, so that "a <b and c> d" loses no words.
+_ATTRIBUTES = r"""(?:\s++[\w:-]++\s*+=\s*+(?:"[^"<>]*+"|'[^'<>]*+'|[^\s"'<>]++))*+"""
+_MARKUP = re.compile(
+    rf"""
+    </?(?:(?P<line>br)|(?P<block>{_BLOCKS})|{_INLINE}){_ATTRIBUTES}\s*+/?>
+    | (?P<escaped_line>&lt;br\ ?/?&gt;)
+    | <!(?:--|doctype\ )[^<>]*+>
+    | &(?:amp;){{0,3}}(?P<entity>\#\d{{1,7}}|\#x[\da-f]{{1,6}}|[a-z][a-z\d]{{1,30}});
+    | &\ (?P<tokenized>\#\ \d{{1,7}}|amp|apos|gt|lt|nbsp|quot)\ ;
+    """,
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+
+
+def markup_edits(text: str) -> Iterator[Edit]:
+    for match in _MARKUP.finditer(text):
+        if name := match["entity"] or match["tokenized"]:
+            if name[0] == "#" or f"{name};" in html.entities.html5:
+                yield Edit(*match.span(), html.unescape(f"&{name.replace(' ', '')};"))
+        elif match["block"]:
+            yield Edit(*match.span(), "\n\n")
+        else:
+            yield Edit(*match.span(), "\n" if match["line"] or match["escaped_line"] else "")
