@@ -1,24 +1,37 @@
 """Extraction on Ray Data. Needs the extra `spacy_acos[ray]`."""
 
+import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
 from typing import Any
 
 import pyarrow
 
 from .errors import AcosError
-from .extraction.analysis import Result, analyze, chunks, readable, review_fault
-from .files.results import ERROR, QUAD_FIELDS, input_columns
-from .loading import load_pipeline
+from .extraction.analysis import analyze, chunks, readable, review_fault
+from .files.results import (
+    CATEGORY_FIELDS,
+    ERROR,
+    LANGUAGE,
+    QUAD_FIELDS,
+    RECORD_FIELDS,
+    Result,
+    input_columns,
+    language_field,
+)
+from .loading import generator_of, load_pipeline
 
 __all__ = ["AcosExtractor"]
 
 _TYPES = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64()}
-_QUADS = pyarrow.list_(pyarrow.struct([(name, _TYPES[kind]) for name, kind in QUAD_FIELDS.items()]))
+# What an actor needs for the bundled model and the longest review.
+_ACTOR_BYTES = 2 * 10**9
+# Ray Data would try for ever a review that kills its worker.
+_RESTARTS = 3
 
 
 class AcosExtractor:
-    """For `Dataset.map_batches`: adds the columns `domain`, `quads` and `acos_error`.
+    """For `Dataset.map_batches`: adds the columns `domain`, `quads`, `language` and `acos_error`.
 
     Each actor builds its own pipeline, because one from Ray's object store is read-only.
     """
@@ -28,6 +41,11 @@ class AcosExtractor:
     ) -> None:
         self._column = text_column
         self._nlp = load_pipeline(model, **settings)
+        self._component = generator_of(self._nlp)
+        # Every block needs the same type, also one with no quads.
+        has_categories = self._nlp.get_pipe_config(self._component.name).get("categories")
+        fields = QUAD_FIELDS | CATEGORY_FIELDS if has_categories else QUAD_FIELDS
+        self._quads_type = pyarrow.list_(pyarrow.struct({n: _TYPES[t] for n, t in fields.items()}))
 
     def __call__(self, batch: Any) -> pyarrow.Table:
         table = pyarrow.table(batch)
@@ -40,16 +58,37 @@ class AcosExtractor:
         texts = ["" if fault else readable(v) for v, fault in zip(values, faults, strict=True)]
         results = analyze(self._nlp, texts)
         quads = [None if fault else r["quads"] for r, fault in zip(results, faults, strict=True)]
-        added = {
-            "domain": pyarrow.array([result["domain"] for result in results], pyarrow.string()),
-            "quads": pyarrow.array(quads, _QUADS),
-            ERROR: pyarrow.array(faults, pyarrow.string()),
-        }
         columns = dict(zip(table.column_names, table.columns, strict=True))
-        return pyarrow.table(input_columns(columns, flat=False) | added)
+        added = {
+            "domain": pyarrow.array([result["domain"] for result in results], "string"),
+            "quads": pyarrow.array(quads, self._quads_type),
+            language_field(columns): pyarrow.array([r.get(LANGUAGE) for r in results], "string"),
+            ERROR: pyarrow.array(faults, "string"),
+        }
+        return pyarrow.table(input_columns(columns, RECORD_FIELDS) | added)
 
 
-def analyze_on_ray(texts: Iterable[str], settings: Mapping[str, Any]) -> Iterator[Result]:
+class _CountingAcosExtractor(AcosExtractor):
+    """For --ray: a chunk's results exactly as one process has them, and its notes' counts."""
+
+    def __call__(self, batch: Any) -> pyarrow.Table:
+        self._component.counts.clear()
+        results = analyze(self._nlp, batch["texts"][0].as_py())
+        return pyarrow.table({"chunk": [json.dumps([results, self._component.counts])]})
+
+
+def count_actors(nodes: Iterable[Mapping[str, float]], on_gpu: bool) -> int:
+    """One for each GPU or core, as far as each node's memory goes."""
+    return sum(
+        int(min(node.get("CPU", 0), node.get("GPU" if on_gpu else "CPU", 0), fitting))
+        for node in nodes
+        for fitting in [node.get("memory", 0) // _ACTOR_BYTES]
+    )
+
+
+def analyze_on_ray(
+    texts: Iterable[str], settings: Mapping[str, Any], counts: Counter[str]
+) -> Iterator[Result]:
     """Uses the cluster that RAY_ADDRESS names, or else starts a local instance."""
     try:
         import ray
@@ -60,24 +99,34 @@ def analyze_on_ray(texts: Iterable[str], settings: Mapping[str, Any]) -> Iterato
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order = True
     context.enable_progress_bars = context.print_on_execution_start = False
-    resources = ray.cluster_resources()
-    gpus = 0 if settings.get("device") == "cpu" else int(resources.get("GPU", 0))
+    nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+    on_gpu = settings.get("device") != "cpu" and any(node.get("GPU") for node in nodes)
+    if not (actors := count_actors(nodes, on_gpu)):
+        raise AcosError(
+            f"No node of Ray has a core and {_ACTOR_BYTES / 1e9:g} GB of memory for an actor. "
+            "Add one, or run without --ray."
+        )
     blocks = [
-        ray.put(pyarrow.table({"text": chunk}))
-        for chunk in chunks(texts, "cuda" if gpus else "cpu")
+        ray.put(pyarrow.table({"texts": [chunk]}))
+        for chunk in chunks(texts, "cuda" if on_gpu else "cpu")
     ]
-    actors = min(gpus or int(resources.get("CPU", 1)), len(blocks))
     results = ray.data.from_arrow_refs(blocks).map_batches(
-        AcosExtractor,
+        _CountingAcosExtractor,
         fn_constructor_kwargs=dict(settings),
-        batch_size=None,
+        # A row is a whole chunk, since Ray wants a number here for GPUs.
+        batch_size=1,
         batch_format="pyarrow",
-        compute=ray.data.ActorPoolStrategy(size=actors),
+        compute=ray.data.ActorPoolStrategy(size=min(actors, len(blocks))),
         num_cpus=1,
-        num_gpus=1 if gpus else 0,
+        num_gpus=1 if on_gpu else 0,
+        memory=_ACTOR_BYTES,
+        max_restarts=_RESTARTS,
+        max_task_retries=_RESTARTS,
     )
     try:
-        batches = results.iter_batches(batch_size=None, batch_format="pyarrow")
-        yield from chain.from_iterable(b.select(["domain", "quads"]).to_pylist() for b in batches)
+        for batch in results.iter_batches(batch_size=None, batch_format="pyarrow"):
+            for found, notes in map(json.loads, batch["chunk"].to_pylist()):
+                counts.update(notes)
+                yield from found
     except ray.exceptions.RayError as error:
         raise AcosError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from None

@@ -4,11 +4,13 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..atomic import replacing
 from ..corpus.docs import read_examples
+from ..errors import AcosError
 from ..evaluation import evaluate
 from ..formats.codec import NORMALIZATIONS
 from ..loading import load_pipeline
-from .options import add_model_options, format_table, model_settings
+from .options import add_model_options, check_output, format_table, model_settings
 
 FORMAT_VERSION = 1
 
@@ -16,13 +18,18 @@ FORMAT_VERSION = 1
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", type=Path, help="a .spacy file from `convert`")
     parser.add_argument("-o", "--output", type=Path, help="also write the scores as JSON")
-    add_model_options(parser)
+    add_model_options(parser, default_domain="the corpus's own")
     parser.add_argument("--normalization", choices=NORMALIZATIONS)
     parser.add_argument("--constrained", action="store_true", default=None)
     parser.add_argument("--changes", action="store_true", help="list what normalisation changed")
 
 
 def run(args: Namespace) -> int:
+    if args.output:
+        # Scores replace earlier scores unasked, so they must never land on a corpus.
+        check_output(args.output, args.corpus, overwrite=True)
+        if args.output.suffix.lower() == ".spacy" or args.output.is_dir():
+            raise AcosError(f"The scores are JSON. Name a .json file, not {args.output}.")
     settings = {"normalization": args.normalization, "constrained": args.constrained}
     nlp = load_pipeline(**model_settings(args), **settings)
     scores = evaluate(nlp, read_examples(args.corpus, nlp))
@@ -38,6 +45,6 @@ def run(args: Namespace) -> int:
         changes = [change.values() for change in scores["changes"]]
         print(format_table([["ELEMENT", "BEFORE", "AFTER", "GOLD"], *map(list, changes)]))
     if args.output:
-        args.output.parent.mkdir(parents=True, exist_ok=True)
-        args.output.write_text(json.dumps({"format_version": FORMAT_VERSION, **scores}, indent=1))
+        with replacing(args.output) as path:
+            path.write_text(json.dumps({"format_version": FORMAT_VERSION, **scores}, indent=1))
     return 0

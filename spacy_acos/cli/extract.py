@@ -1,32 +1,20 @@
 """Extract the quads of every review in a file."""
 
-import json
-import shutil
 import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import AcosError
-from ..extraction.analysis import Result, analyze, chunks
-from ..extraction.job import Analyzer, Job
+from ..extraction.layouts import LABEL_STUDIO, QUADS, WIDE
 from ..extraction.output import Output
+from ..extraction.source import counted
+from ..files.manifest import JOURNAL_SUFFIX
 from ..files.results import ERROR
-from ..files.tables import FILE_FORMATS, Table
 from ..files.writers import json_line
-from ..loading import generator_of, load_pipeline
-from .options import (
-    add_model_options,
-    add_overwrite_option,
-    add_table_options,
-    check_output,
-    model_settings,
-    tell,
-)
-
-SOME_BAD_ROWS = 1
+from .options import check_output, tell
+from .records import SOME_BAD_ROWS, add_input_arguments, open_records
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,86 +24,76 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=".jsonl, .csv, .tsv, .xlsx or .parquet (default: JSONL on standard output)",
     )  # fmt: skip
     parser.add_argument("--resume", action="store_true", help="go on with an interrupted run")
-
-
-def add_input_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="a table or text file, or - for standard input")
-    parser.add_argument("--format", choices=FILE_FORMATS, help="default: the file's ending, or txt")
-    add_table_options(parser)
-    add_model_options(parser)
-    add_overwrite_option(parser)
-    parser.add_argument("--ray", action="store_true", help="run on Ray Data")
-
-
-@contextmanager
-def open_table(args: Namespace) -> Iterator[Table]:
-    """A pipe is copied to a file, so that it can be counted, fingerprinted and read again."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = args.file
-        if str(path) == "-" or path.is_fifo():
-            path = Path(folder) / f"input{args.file.suffix}"
-            with path.open("wb") as copy:
-                source = sys.stdin.buffer if str(args.file) == "-" else args.file.open("rb")
-                shutil.copyfileobj(source, copy)
-        yield Table(path, args.format, args.encoding, args.text_column, args.sheet)
-
-
-def create_analyzer(args: Namespace) -> tuple[Analyzer, str]:
-    """The analyzer, and what identifies its weights and settings."""
-    settings = model_settings(args)
-    nlp = load_pipeline(**settings)
-    component = generator_of(nlp)
-    # Fails now on an unknown domain, before any file is written or any actor started.
-    component.predict([])
-    if args.model and Path(args.model).exists():
-        settings["model"] = str(Path(args.model).resolve())
-
-    def analyzer(texts: Iterable[str]) -> Iterator[Result]:
-        if args.ray:
-            from ..ray import analyze_on_ray
-
-            yield from analyze_on_ray(texts, settings)
-            return
-        for chunk in chunks(texts, component.loaded_model.device_type):
-            yield from analyze(nlp, chunk)
-        for kind, what in (("dropped", "generated quads"), ("truncated", "sentences' targets")):
-            if component.counts[kind]:
-                tell(f"Note: {component.counts[kind]} {what} were {kind}.")
-
-    config = dict(nlp.config["components"][component.name])
-    del config["model"], config["device"]
-    return analyzer, f"{component.loaded_model.fingerprint} {json.dumps(config, sort_keys=True)}"
+    layouts = parser.add_mutually_exclusive_group()
+    for layout, text in (
+        (WIDE, "a row for each review, with a verdict for each category"),
+        (LABEL_STUDIO, "a .json of tasks, to correct the quads in Label Studio"),
+    ):
+        layouts.add_argument(
+            f"--{layout}", dest="layout", action="store_const", const=layout, help=text
+        )
+    parser.set_defaults(layout=QUADS)
 
 
 def run(args: Namespace) -> int:
-    output = Output(args.output) if args.output and str(args.output) != "-" else None
-    if args.resume and (not output or args.overwrite):
+    has_file = args.output and str(args.output) != "-"
+    if args.resume and (not has_file or args.overwrite):
         raise AcosError("--resume needs an output file, and does not go with --overwrite.")
-    if output:
-        check_output(output.path, args.file, overwrite=True)
-        if not (args.resume or args.overwrite) and (
-            output.path.exists() or output.journal.exists()
-        ):
-            found = output.path if output.path.exists() else output.journal
-            raise AcosError(
-                f"{found} exists. Pass --resume to go on, or --overwrite to replace it."
-            )
-    with open_table(args) as table:
-        job = Job.of(table, str(args.file))
-        analyzer, model = create_analyzer(args)
-        if output:
-            try:
-                bad_rows = output.write(job, model, analyzer, resume=args.resume)
-            except (KeyboardInterrupt, OSError):
-                tell("The rows done so far are kept. Add --resume to go on.")
-                raise
-            tell(f"Wrote {job.rows:,} reviews to {output.path}.")
-        else:
-            bad_rows = 0
-            for record in job.records(analyzer):
-                sys.stdout.buffer.write(json_line(record))
-                bad_rows += ERROR in record
-            sys.stdout.flush()
+    bad_rows = _to_file(args) if has_file else _to_standard_output(args)
     if bad_rows:
-        tell(f"{bad_rows:,} bad rows have no quads. Their {ERROR} field says why.")
+        tell(f"{counted(bad_rows, 'bad row')} got no quads. The {ERROR} field says why.")
     return SOME_BAD_ROWS if bad_rows else 0
+
+
+def _reuses_results(args: Namespace) -> bool:
+    """Otherwise the model runs again, as someone who compares two models expects."""
+    is_journal = args.file.name.endswith(JOURNAL_SUFFIX)
+    return args.categories is not None or args.layout != QUADS or is_journal
+
+
+def _to_file(args: Namespace) -> int:
+    output = Output(args.output, args.layout, tell)
+    inputs = [args.file, Path(args.categories).expanduser()] if args.categories else [args.file]
+    for path in output.files:
+        for given in inputs:
+            check_output(path, given, overwrite=True)
+    with (
+        output.claim(resume=args.resume, overwrite=args.overwrite),
+        open_records(
+            args, reuse_results=_reuses_results(args), resumed_domain=output.resumed_domain
+        ) as source,
+    ):
+        try:
+            return output.write(source, model_is_named=bool(args.model))
+        except BaseException as error:
+            if not isinstance(error, AcosError) and output.journal.path.exists():
+                tell("The rows done so far are kept. Add --resume to go on.")
+            raise
+
+
+def _to_standard_output(args: Namespace) -> int:
+    with (
+        open_records(args, reuse_results=_reuses_results(args)) as source,
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        lines: Iterator[bytes]
+        if args.layout == QUADS:
+            lines = map(json_line, source.records())
+        else:
+            # The columns are known only at the end.
+            output = Output(Path(folder) / "output.json", args.layout, lambda _: None)
+            output.write(source)
+            lines = _lines(output.path)
+        for line in lines:
+            try:
+                sys.stdout.buffer.write(line)
+                sys.stdout.buffer.flush()
+            except BrokenPipeError:
+                # The reader has had enough, as `head` does.
+                return 0
+        return source.bad_rows
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        yield from file

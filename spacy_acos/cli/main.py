@@ -1,15 +1,16 @@
 """Turn reviews into structured opinions. Try: spacy-acos "The soup was cold." """
 
-import os
 import sys
+import traceback
 import warnings
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from ..errors import AcosError
 from . import convert, evaluate, extract, report, show
 from .options import tell
+from .streams import lasting_streams, prepare_streams
 
 _COMMANDS: dict[str, Any] = {
     "show": show,
@@ -18,7 +19,7 @@ _COMMANDS: dict[str, Any] = {
     "convert": convert,
     "evaluate": evaluate,
 }
-_FAILED, _INTERRUPTED = 2, 130
+_FAILED, _CRASHED, _INTERRUPTED = 2, 3, 130
 
 
 def run(argv: Sequence[str]) -> int:
@@ -31,24 +32,35 @@ def run(argv: Sequence[str]) -> int:
     if argv and argv[0] not in (*_COMMANDS, "-h", "--help"):
         argv = ["show", *argv]
     args = parser.parse_args(argv or ["--help"])
+    with lasting_streams():
+        return _run_command(args)
+
+
+def _run_command(args: Namespace) -> int:
     try:
-        return args.run(args)
+        try:
+            return args.run(args)
+        finally:
+            sys.stdout.flush()
     except AcosError as error:
         tell(f"Error: {error}")
-    except BrokenPipeError:
-        # The reader has had enough, as `head` does. Python must not try to flush the rest.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
         tell(
             f"Error: {error.strerror or error}" + (f": {error.filename}" if error.filename else "")
         )
+    except MemoryError:
+        tell("Error: There is not enough memory.")
     except KeyboardInterrupt:
         tell("Interrupted.")
         return _INTERRUPTED
+    except Exception:
+        # Python would exit with 1, which here means that the work is done.
+        tell(f"{traceback.format_exc()}spacy-acos crashed, and its work is not finished.")
+        return _CRASHED
     return _FAILED
 
 
 def main() -> NoReturn:
+    prepare_streams()
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     sys.exit(run(sys.argv[1:]))

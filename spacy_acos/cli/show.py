@@ -5,19 +5,20 @@ from pathlib import Path
 
 from ..char_quad import TERMS
 from ..errors import AcosError
-from ..extraction.analysis import review_fault
+from ..extraction.analysis import language_of_doc, readable, review_fault
 from ..files.tables import FILE_FORMATS
 from ..loading import generator_of, load_pipeline
-from .options import add_model_options, format_table, model_settings
+from .options import add_categories_option, add_model_options, format_table, model_settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("text", nargs="+")
-    add_model_options(parser)
+    add_model_options(parser, default_domain="chosen from the text")
+    add_categories_option(parser)
 
 
 def run(args: Namespace) -> int:
-    text = " ".join(args.text)
+    text = readable(" ".join(args.text))
     if name := next(
         (w for w in args.text if " " not in w and Path(w).suffix[1:] in FILE_FORMATS), None
     ):
@@ -28,6 +29,9 @@ def run(args: Namespace) -> int:
         raise AcosError(fault)
     nlp = load_pipeline(**model_settings(args))
     doc, elements = nlp(text), generator_of(nlp).elements
+    if language := language_of_doc(doc):
+        print(f"This text is in a language that the model does not read ({language}).")
+        return 0
     quads = [quad.to_dict() for quad in doc._.quads]
     rows = [
         [

@@ -4,14 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..files.results import LANGUAGE, Result
 
 MAX_CHARACTERS = 100_000
 
 # A chunk is saved whole, so an interruption loses about half a minute of work on two cores.
 _CHUNK_CHARACTERS = {"cpu": 40_000, "cuda": 1_000_000}
 _CHUNK_ROWS = 20_000
-
-Result = dict[str, Any]
+# The kinds of note that say that quads may be missing, and what each counts.
+LOSSES = {"dropped": "generated quads", "truncated": "sentences' targets"}
 
 
 def review_fault(text: Any) -> str | None:
@@ -28,16 +31,26 @@ def readable(value: Any) -> str:
     return text.encode(errors="replace").decode()
 
 
+def language_of_doc(doc: Doc) -> str | None:
+    """The language of a text that the model could not read."""
+    notes = (note for note in doc._.acos_notes if note["kind"] == "language")
+    return next((note["language"] for note in notes), None)
+
+
 def analyze(nlp: Language, texts: Sequence[str]) -> list[Result]:
     # Without a zone, the vocabulary would keep every word of the stream.
     with nlp.memory_zone():
-        return [
-            {
-                "domain": doc._.acos_domain if text.strip() else None,
-                "quads": [quad.to_dict() for quad in doc._.quads],
-            }
-            for text, doc in zip(texts, nlp.pipe(texts), strict=True)
-        ]
+        docs = nlp.pipe(texts)
+        return [_result(text, doc) for text, doc in zip(texts, docs, strict=True)]
+
+
+def _result(text: str, doc: Doc) -> Result:
+    result = {
+        "domain": doc._.acos_domain if text.strip() else None,
+        "quads": [quad.to_dict() for quad in doc._.quads],
+    }
+    language = language_of_doc(doc)
+    return result | {LANGUAGE: language} if language else result
 
 
 def chunks(texts: Iterable[str], device: str) -> Iterator[list[str]]:

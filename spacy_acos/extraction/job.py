@@ -1,59 +1,130 @@
-"""The records of a table of reviews, in order, from any row on."""
+"""The model's records for a table of reviews, in order, from any row on."""
 
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+import random
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from itertools import islice, pairwise
 from typing import Any
 
-from tqdm import tqdm
+from ..files.results import (
+    RECORD_FIELDS,
+    NumberedRow,
+    Result,
+    StoredResults,
+    is_flat,
+    split_record,
+)
+from ..files.tables import Review, Row, Table
+from ..pipeline.settings import AUTO
+from ..topics.categories import parse_categories
+from .analysis import LOSSES, readable, review_fault
+from .analyzer import Analyzer
+from .source import Source, Tell
 
-from ..files.results import ERROR, input_columns
-from ..files.tables import Row, Table, match_column
-from .analysis import Result, readable, review_fault
-
-# Texts in, and a result for each in the same order.
-Analyzer = Callable[[Iterable[str]], Iterable[Result]]
+# What the domain is chosen from.
+_SAMPLE_REVIEWS, _SAMPLE_CHARACTERS = 200, 2_000
+_GENERAL = "general"
 
 
-@dataclass
-class Job:
-    table: Table
-    name: str
-    column: str
-    # Reading the whole file first finds a wrong encoding before any work is done.
-    rows: int
+class Job(Source):
+    is_results = False
 
-    @classmethod
-    def of(cls, table: Table, name: str) -> "Job":
-        return cls(table, name, table.find_text_column(), sum(1 for _ in table))
+    def __init__(
+        self,
+        table: Table,
+        name: str,
+        settings: Mapping[str, Any],
+        tell: Tell,
+        *,
+        on_ray: bool = False,
+        resumed_domain: str | None = None,
+    ) -> None:
+        self._settings, self._on_ray, self._resumed_domain = settings, on_ray, resumed_domain
+        self._rows: Callable[[], Iterator[Row]] = table.__iter__
+        if any(is_flat(row.values) for row in islice(table, 1)):
+            # Flat results repeat a review for each of its quads.
+            stored = StoredResults(table)
+            table = stored.table
+            self._rows = lambda: (r._replace(values=split_record(r.values)[0]) for _, r in stored)
+        self.table = table
+        text_columns = table.text_columns()
+        # Reading the whole file first finds a wrong encoding before any work is done.
+        rows = self._filled_rows = 0
+        for row in self._rows():
+            rows += 1
+            self._filled_rows += bool(self._review(row).text.strip())
+        super().__init__(table, name, text_columns, rows, tell)
 
-    def records(self, analyzer: Analyzer, skip: int = 0) -> Iterator[dict[str, Any]]:
-        """A bad row keeps its place, with the cause, and is reported by line."""
-        if skip == self.rows:
-            return
-        texts = (
-            "" if self._fault(row) else self._text(row) for row in islice(self.table, skip, None)
-        )
-        rows = zip(islice(self.table, skip, None), analyzer(texts), strict=True)
-        # The mean rate, because results come in bursts.
-        bar = tqdm(rows, total=self.rows, initial=skip, unit=" reviews", smoothing=0, disable=None)
-        for row, result in bar:
-            if fault := self._fault(row):
-                bar.write(f"{self.name}:{row.line}: {fault}", sys.stderr)
-                result = {"domain": None, "quads": None, ERROR: f"line {row.line}: {fault}"}
-            yield {**input_columns(row.values, flat=False), **result}
+    @cached_property
+    def _analyzer(self) -> Analyzer:
+        analyzer = Analyzer(self._settings, on_ray=self._on_ray)
+        component = analyzer.component
+        if "domain" in self._settings or component.settings.domain != AUTO:
+            return analyzer
+        if not hasattr(component, "choose_domain"):
+            return analyzer
+        if self._resumed_domain in (AUTO, *component.domains):
+            domain, why = str(self._resumed_domain), "as when this run began"
+        elif analyzer.config.get("categories") and _GENERAL in component.domains:
+            domain, why = _GENERAL, "as is usual with your own categories"
+        else:
+            domain, why = component.choose_domain(self._sample()), "chosen for the whole file"
+        if others := [name for name in component.domains if name != domain]:
+            self._tell(
+                f"Domain: {domain}, {why}. To change it, pass --domain with one of "
+                f"{', '.join(others)}, or --domain auto to choose for each review."
+            )
+        return analyzer.in_domain(domain)
 
-    def _value(self, row: Row) -> Any:
-        if self.column in row.values:
-            return row.values[self.column]
-        return row.values[match_column(self.column, row.values) or self.column]
+    def _sample(self) -> list[str]:
+        """One review from each stretch of the file, at a place that no pattern of rows follows."""
+        size, chance = min(_SAMPLE_REVIEWS, self._filled_rows), random.Random(0)
+        edges = [self._filled_rows * i // max(size, 1) for i in range(size + 1)]
+        places = {chance.randrange(start, end) for start, end in pairwise(edges)}
+        texts = (text for row in self._rows() if (text := self._review(row).text.strip()))
+        return [text[:_SAMPLE_CHARACTERS] for i, text in enumerate(texts) if i in places]
 
-    def _text(self, row: Row) -> str:
-        return readable(self._value(row))
+    @property
+    def domain(self) -> str | None:
+        domain = self._analyzer.component.settings.domain
+        return None if domain == AUTO else domain
 
-    def _fault(self, row: Row) -> str | None:
-        try:
-            return row.fault or review_fault(self._value(row))
-        except KeyError:
-            return f"there is no {self.column!r} field"
+    @property
+    def categories(self) -> list[str]:
+        if categories := self._analyzer.config.get("categories"):
+            return [category.name for category in parse_categories(categories)]
+        return list(self._analyzer.component.labels) if self.domain else []
+
+    @property
+    def signature(self) -> str:
+        return self._analyzer.signature
+
+    def reviews(self) -> Iterator[NumberedRow]:
+        return (NumberedRow(number, row) for number, row in enumerate(self._rows(), 1))
+
+    def text_of(self, record: Mapping[str, Any]) -> str:
+        renamed = {name: record.get(f"input_{name}") for name in RECORD_FIELDS}
+        return self._review(Row(0, {**record, **renamed})).text
+
+    def _review(self, row: Row) -> Review:
+        text, fault = self.table.review_of(row)
+        fault = fault or review_fault(text)
+        return Review("" if fault else readable(text), fault)
+
+    def _results(self, skip: int) -> Iterator[tuple[Mapping[str, Any], Result]]:
+        results = self._analyzer(self._review(row).text for row in islice(self._rows(), skip, None))
+        rows = zip(islice(self._rows(), skip, None), results, strict=True)
+        return ((row.values, self._unless_bad(row, result)) for row, result in rows)
+
+    def _unless_bad(self, row: Row, result: Result) -> Result:
+        fault = self._review(row).fault
+        return self._bad_row(row.line, fault) if fault else result
+
+    def notes(self) -> list[str]:
+        counts = self._analyzer.counts if "_analyzer" in vars(self) else {}
+        losses = [
+            f"Note: {counts[kind]:,} {what} were {kind}."
+            for kind, what in LOSSES.items()
+            if counts.get(kind)
+        ]
+        return super().notes() + losses

@@ -1,137 +1,185 @@
 """Writing results so that a run can stop at any moment and be resumed.
 
-Records are appended to a journal, a line each, so its whole lines are the rows that are done. A
-JSONL output is its own journal. Any other is made from the journal at the end.
+Records are appended to a journal. A JSONL output of records is its own journal. Any other output
+is made from the journal at the end.
 """
 
 import hashlib
-import json
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
+from ..atomic import replacing
 from ..errors import AcosError
-from ..files.results import (
-    ERROR,
-    FORMAT_VERSION,
-    QUAD_FIELDS,
-    ROW,
-    flatten,
+from ..files.manifest import (
+    JOURNAL_SUFFIX,
     manifest_path,
     read_manifest,
+    split_model,
+    write_manifest,
 )
-from ..files.tables import kind_of
-from ..files.writers import json_line, type_of, write_table
-from .job import Analyzer, Job
+from ..files.results import split_record
+from .journal import Journal
+from .layouts import LABEL_STUDIO, QUADS, WIDE, Entry, write_flat, write_tasks
+from .source import Source, Tell, counted
+
+_KINDS = {
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
+    **dict.fromkeys((".tsv", ".tab"), "tsv"),
+    **dict.fromkeys((".parquet", ".pq"), "parquet"),
+    ".csv": "csv",
+    ".xlsx": "xlsx",
+}
+# A later release may have more settings. These are the ones that the command line can change.
+_FLAGS = ("domain", "decoding", "threshold", "categories")
 
 
 class Output:
-    def __init__(self, path: Path) -> None:
-        self.path, self._kind = path, kind_of(path)
-        if self._kind == "txt":
+    def __init__(self, path: Path, layout: str, tell: Tell) -> None:
+        suffix = path.suffix.lower()
+        if layout == LABEL_STUDIO and suffix != ".json":
+            raise AcosError(f"Name the output of --label-studio .json, not {path.name}.")
+        if suffix not in _KINDS:
             raise AcosError(
                 f"Name the output .jsonl, .csv, .tsv, .xlsx or .parquet, not {path.name}."
             )
-        self.journal = path if self._kind == "jsonl" else self._beside("partial.jsonl")
+        if path.is_dir():
+            raise AcosError(f"{path} is a folder. Name a file for the output.")
+        self.path, self._kind, self._layout, self._tell = path, _KINDS[suffix], layout, tell
+        self._is_journal = (self._kind, layout) == ("jsonl", QUADS)
+        self.journal = Journal(path if self._is_journal else self._beside(JOURNAL_SUFFIX))
+        # The manifest of the run that is resumed.
+        self._earlier: dict[str, Any] = {}
 
     def _beside(self, suffix: str) -> Path:
-        return self.path.with_name(f"{self.path.name}.{suffix}")
+        return self.path.with_name(self.path.name + suffix)
 
-    def write(self, job: Job, model: str, analyzer: Analyzer, *, resume: bool) -> int:
-        """`model` identifies the weights and settings. Gives the number of bad rows."""
-        lock = FileLock(self._beside("lock"), blocking=False)
+    @property
+    def files(self) -> list[Path]:
+        """Every file that is written, replaced or deleted."""
+        return [self.path, self.journal.path, manifest_path(self.path), self._beside(".lock")]
+
+    @property
+    def resumed_domain(self) -> str | None:
+        return split_model(self._earlier["model"])[1].get("domain") if self._earlier else None
+
+    @contextmanager
+    def claim(self, *, resume: bool, overwrite: bool) -> Iterator[None]:
+        """Keeps other runs away. Only then is it safe to look at what is there."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self._beside(".lock"), blocking=False)
         try:
-            with lock:
-                try:
-                    return self._write(job, model, analyzer, resume)
-                finally:
-                    if os.name == "posix":
-                        Path(lock.lock_file).unlink(missing_ok=True)
+            lock.acquire()
         except Timeout:
             raise AcosError(f"Another run is writing {self.path}.") from None
+        try:
+            found = next((path for path in (self.path, self.journal.path) if path.exists()), None)
+            if found and resume:
+                self._earlier = read_manifest(self.path)
+                if not self._earlier:
+                    raise AcosError(
+                        f"Cannot resume: {manifest_path(self.path)} is missing. Use --overwrite "
+                        "to start anew."
+                    )
+            elif found and not overwrite:
+                raise AcosError(
+                    f"{found} exists. Pass --resume to go on, or --overwrite to replace it."
+                )
+            yield
+        finally:
+            if os.name == "posix":
+                Path(lock.lock_file).unlink(missing_ok=True)
+            lock.release()
 
-    def _write(self, job: Job, model: str, analyzer: Analyzer, resume: bool) -> int:
-        with job.table.path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        reading = [job.table.kind, job.table.sheet, job.table.encoding]
-        identity = {"input": [digest, *reading], "text_column": job.column, "model": model}
-        if resume and (self.path.exists() or self.journal.exists()):
-            manifest = self._matching_manifest(identity)
-            if manifest["complete"] and self.path.exists() and self.path != self.journal:
-                return manifest["bad_rows"]
+    def write(self, source: Source, *, model_is_named: bool = False) -> int:
+        """Gives the number of bad rows."""
+        run = _describe(source, self._layout)
+        if self._earlier.get("complete") and self.path.exists():
+            self._check_finished(run, model_is_named)
+            self._tell(f"{self.path} is finished, and is left as it is.")
+            return self._earlier.get("bad_rows", 0)
+        if self._earlier:
+            self._check_unfinished(run)
         else:
-            self.journal.unlink(missing_ok=True)
-        self._note(identity, complete=False)
-        done, bad_rows = self._recover()
-        with self.journal.open("ab") as journal:
-            for record in job.records(analyzer, skip=done):
-                journal.write(json_line(record))
-                journal.flush()
-                bad_rows += ERROR in record
-            os.fsync(journal.fileno())
-        if self.path != self.journal:
-            self._flatten(job)
-        self._note(identity, complete=True, bad_rows=bad_rows)
-        if self.path != self.journal:
-            self.journal.unlink()
-        return bad_rows
+            self.journal.path.unlink(missing_ok=True)
+        write_manifest(self.path, run | {"complete": False})
+        if done := self.journal.recover(source):
+            self._tell(f"Going on after {counted(done, 'row')}.")
+        self.journal.append(source.records(skip=done))
+        written = source.rows if self._is_journal else self._lay_out(source)
+        write_manifest(self.path, run | {"complete": True, "bad_rows": source.bad_rows})
+        if not self._is_journal:
+            self.journal.path.unlink()
+        if written < source.rows:
+            self._tell(
+                f"Left out {counted(source.rows - written, 'row')} with no text to annotate."
+            )
+        self._tell(f"Wrote {counted(written, 'review')} to {self.path}.")
+        return source.bad_rows
 
-    def _matching_manifest(self, identity: dict[str, Any]) -> dict[str, Any]:
-        manifest = read_manifest(self.path)
-        if not manifest:
-            raise AcosError(f"Cannot resume: {manifest_path(self.path)} is missing.")
-        names = {"input": "input", "text_column": "text column", "model": "model or its settings"}
-        for key, name in names.items():
-            if manifest[key] != identity[key]:
+    def _check_finished(self, run: Mapping[str, Any], model_is_named: bool) -> None:
+        """No row is added, so a new release's weights and defaults do no harm."""
+        (weights_then, then), (weights, now) = map(
+            split_model, (self._earlier["model"], run["model"])
+        )
+        is_same = all(then.get(name) == now.get(name) for name in _FLAGS)
+        self._check(run, is_same and (weights == weights_then or not model_is_named))
+        if weights != weights_then:
+            self._tell(f"Note: {self.path} was made with other weights. --overwrite makes it anew.")
+
+    def _check_unfinished(self, run: Mapping[str, Any]) -> None:
+        (weights_then, then), (weights, now) = map(
+            split_model, (self._earlier["model"], run["model"])
+        )
+        is_same = all(then.get(name) == now.get(name) for name in {*_FLAGS, *then})
+        self._check(run, is_same and weights == weights_then)
+
+    def _check(self, run: Mapping[str, Any], has_same_model: bool) -> None:
+        same = {
+            "input": self._earlier["input"] == run["input"],
+            "text column": self._earlier["text_column"] == run["text_column"],
+            "layout (--wide, --label-studio)": self._earlier.get("layout", QUADS) == run["layout"],
+            "model or its settings": has_same_model,
+        }
+        for name, is_same in same.items():
+            if not is_same:
                 raise AcosError(
                     f"Cannot resume: the {name} changed. Use --overwrite to start anew."
                 )
-        return manifest
 
-    def _note(self, identity: dict[str, Any], **state: Any) -> None:
-        unfinished = self._beside("tmp")
-        unfinished.write_text(json.dumps({"format_version": FORMAT_VERSION, **identity, **state}))
-        unfinished.replace(manifest_path(self.path))
+    def _lay_out(self, source: Source) -> int:
+        def entries() -> Iterator[Entry]:
+            # The input is read again, because JSON has lost its values' types.
+            for (number, row), record in zip(source.reviews(), self.journal, strict=True):
+                yield Entry(number, row.values, split_record(record)[1])
 
-    def _recover(self) -> tuple[int, int]:
-        """Cut off a torn last line. Gives the rows that are done, and how many were bad."""
-        done = bad_rows = size = 0
-        with self.journal.open("a+b") as journal:
-            journal.seek(0)
-            for line in journal:
-                if not line.endswith(b"}\n") or b"\0" in line:
-                    break
-                done, size = done + 1, size + len(line)
-                bad_rows += ERROR in json.loads(line)
-            journal.truncate(size)
-        return done, bad_rows
-
-    def _flatten(self, job: Job) -> None:
-        def rows() -> Iterator[dict[str, Any]]:
-            # The input is read again, because JSON has lost its dates' types.
-            with self.journal.open("rb") as journal:
-                for number, (row, line) in enumerate(zip(job.table, journal, strict=True), 1):
-                    yield from flatten(number, row.values, json.loads(line))
-
-        unfinished = self._beside("tmp")
         try:
-            write_table(unfinished, self._kind, _columns(rows()), rows)
-            unfinished.replace(self.path)
+            with replacing(self.path) as path:
+                if self._layout == LABEL_STUDIO:
+                    return write_tasks(path, source, entries)
+                write_flat(path, self._kind, source, entries, wide=self._layout == WIDE)
+                return source.rows
         except AcosError as error:
-            raise AcosError(f"{error} All results are in {self.journal}.") from None
-        finally:
-            unfinished.unlink(missing_ok=True)
+            raise AcosError(
+                f"{error} No result is lost. For another format, run: spacy-acos extract "
+                f"{self.journal.path} -o {self.path.with_suffix('.csv')}"
+            ) from None
 
 
-def _columns(rows: Iterable[dict[str, Any]]) -> dict[str, set[type]]:
-    types: dict[str, set[type]] = defaultdict(set)
-    for row in rows:
-        for name, value in row.items():
-            types[name].update(() if value is None else [type_of(value)])
-    added = {ROW: int, "domain": str, **QUAD_FIELDS} | ({ERROR: str} if ERROR in types else {})
-    own = {name: seen for name, seen in types.items() if name not in added}
-    return own | {name: {kind} for name, kind in added.items()}
+def _describe(source: Source, layout: str) -> dict[str, Any]:
+    """The manifest of a run, but for how far it has come."""
+    table, columns = source.table, source.text_columns
+    with table.path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    return {
+        "input": [digest, table.kind, table.sheet, table.encoding],
+        "text_column": columns[0] if len(columns) == 1 else columns,
+        "model": source.signature,
+        "layout": layout,
+        "rows": source.rows,
+        "categories": source.categories,
+    }

@@ -5,22 +5,25 @@ import csv
 import json
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
-from datetime import date, datetime, time
-from itertools import islice
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date, time, timedelta
+from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from ..errors import AcosError
+from .cells import is_blank
+from .column_types import EXCEL_DIGITS, Column, arrow_types, batches, number_columns
 
-# Called again for each pass over the rows.
-Rows = Callable[[], Iterable[dict[str, Any]]]
+# Called again for each pass over the rows. A row has a value for each column.
+Rows = Callable[[], Iterable[Sequence[Any]]]
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"-\d+([.,]\d+)?")
 # XML cannot hold these, so xlsx spells them as _x0000_, and must then escape that spelling too.
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
-_XLSX_ROWS, _XLSX_CELL = 1_048_576, 32_767
+_XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CELL = 1_048_576, 16_384, 32_767
 
 
 def plain(value: Any) -> Any:
@@ -64,83 +67,112 @@ def unprotect(value: Any) -> Any:
     return value[1:] if is_protected else value
 
 
-def write_table(path: Path, kind: str, columns: Mapping[str, set[type]], rows: Rows) -> None:
-    """`columns` has the types of each column's values."""
+def write_table(path: Path, kind: str, columns: Sequence[Column], rows: Rows) -> None:
+    # Half an emoji in a name is spelled out, so that two such names stay apart.
+    columns = [c._replace(name=c.name.encode(errors="backslashreplace").decode()) for c in columns]
+    names = [column.name for column in columns]
     if kind == "xlsx":
-        _write_xlsx(path, list(columns), rows)
+        _write_xlsx(path, columns, rows)
     elif kind == "parquet":
         _write_parquet(path, columns, rows)
+    elif kind == "jsonl":
+        with path.open("wb") as file:
+            file.writelines(json_line(dict(zip(names, row, strict=True))) for row in rows())
     else:
-        # Excel needs the byte order mark to read UTF-8.
-        with path.open("w", encoding="utf-8-sig", newline="") as file:
-            writer = csv.writer(file, delimiter="\t" if kind == "tsv" else ",")
-            writer.writerow(map(protect, columns))
-            writer.writerows([protect(row.get(name)) for name in columns] for row in rows())
+        _write_delimited(path, "\t" if kind == "tsv" else ",", chain([names], rows()))
 
 
-def _write_xlsx(path: Path, columns: list[str], rows: Rows) -> None:
+def _write_delimited(path: Path, delimiter: str, rows: Iterable[Sequence[Any]]) -> None:
+    # Excel needs the byte order mark to read UTF-8.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        bare = csv.writer(file, delimiter=delimiter)
+        quoted = csv.writer(file, delimiter=delimiter, quoting=csv.QUOTE_ALL)
+        for row in rows:
+            cells = list(map(protect, row))
+            # Readers skip the spaces after a delimiter, which would move every offset.
+            (quoted if any(cell[:1].isspace() for cell in cells) else bare).writerow(cells)
+
+
+def _xlsx_text(value: Any) -> str | None:
+    """None for a value that Excel holds whole as it is."""
+    if isinstance(value, date | time):
+        is_whole = getattr(value, "tzinfo", None) is None and getattr(value, "year", 1900) >= 1900
+    elif isinstance(value, Decimal):
+        is_whole = value.is_finite() and len(f"{abs(value):f}".strip("0.")) <= EXCEL_DIGITS
+        is_whole = is_whole and abs(value) < 10**EXCEL_DIGITS
+    elif isinstance(value, int):
+        is_whole = abs(value) < 10**EXCEL_DIGITS
+    elif isinstance(value, float) and not math.isfinite(value):
+        return "" if math.isnan(value) else str(value)
+    else:
+        is_whole = value is None or isinstance(value, float | timedelta)
+    if is_whole:
+        return None
+    return _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", as_text(value))
+
+
+def _fitting_xlsx(rows: Iterable[Sequence[Any]]) -> Iterable[Sequence[Any]]:
+    for count, row in enumerate(rows, 2):
+        longest = max(len(_xlsx_text(value) or "") for value in row)
+        if count > _XLSX_ROWS or len(row) > _XLSX_COLUMNS or longest > _XLSX_CELL:
+            raise AcosError(
+                f"Row {count:,} does not fit in xlsx, which holds {_XLSX_ROWS:,} rows, "
+                f"{_XLSX_COLUMNS:,} columns and {_XLSX_CELL:,} characters a cell."
+            )
+        yield row
+
+
+def _write_xlsx(path: Path, columns: Sequence[Column], rows: Rows) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
-    def text_of(value: Any) -> str | None:
-        is_naive = isinstance(value, date | time) and getattr(value, "tzinfo", None) is None
-        # Excel keeps 15 digits, which would spoil a long id.
-        is_number = isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15)
-        if value is None or is_naive or is_number:
-            return None
-        return _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", as_text(value))
-
     def cell(value: Any) -> Any:
-        text = text_of(value)
-        if text is None:
-            return value
+        text = _xlsx_text(value)
+        if not text:
+            return value if text is None else None
         written = WriteOnlyCell(sheet, text)
         written.data_type, written.quotePrefix = "s", bool(_FORMULA.match(text))
         return written
 
-    for count, row in enumerate(rows(), 2):
-        if count > _XLSX_ROWS or any(len(text_of(v) or "") > _XLSX_CELL for v in row.values()):
-            raise AcosError(
-                f"Row {count:,} does not fit in xlsx, which holds {_XLSX_ROWS:,} rows and "
-                f"{_XLSX_CELL:,} characters a cell. Use CSV, Parquet or JSONL."
-            )
+    def number(value: Any) -> float | None:
+        return None if is_blank(value) else float(value)
+
+    numbers = number_columns(columns, _fitting_xlsx(rows()))
     book = Workbook(write_only=True)
     sheet = book.create_sheet("quads")
     sheet.freeze_panes = "A2"
-    sheet.append([cell(name) for name in columns])
+    sheet.append([cell(column.name) for column in columns])
     for row in rows():
-        sheet.append([cell(row.get(name)) for name in columns])
+        sheet.append([number(v) if i in numbers else cell(v) for i, v in enumerate(row)])
     book.save(path)
 
 
-def _write_parquet(path: Path, columns: Mapping[str, set[type]], rows: Rows) -> None:
+def _write_parquet(path: Path, columns: Sequence[Column], rows: Rows) -> None:
     import pyarrow
     from pyarrow.parquet import ParquetWriter
 
-    known = [
-        ({bool}, pyarrow.bool_()),
-        ({int}, pyarrow.int64()),
-        ({float}, pyarrow.float64()),
-        ({int, float}, pyarrow.float64()),
-        ({date}, pyarrow.date32()),
-        ({datetime}, pyarrow.timestamp("us")),
-    ]
-    types = {
-        name: next((t for of, t in known if of == seen), None) for name, seen in columns.items()
-    }
-    schema = pyarrow.schema([(name, kind or pyarrow.string()) for name, kind in types.items()])
-    stream = iter(rows())
-    with ParquetWriter(path, schema) as writer:
-        while batch := list(islice(stream, 10_000)):
-            arrays = {
-                name: [v if kind or v is None else as_text(v) for v in (r.get(name) for r in batch)]
-                for name, kind in types.items()
-            }
-            writer.write_table(pyarrow.table(arrays, schema))
+    def array(values: Sequence[Any], kind: Any) -> Any:
+        if kind is None or kind == pyarrow.string():
+            return pyarrow.array([None if v is None else as_text(v) for v in values], "string")
+        return pyarrow.array(values, kind)
 
+    def write(types: list[Any]) -> int | None:
+        """Stops at a column whose type cannot hold a value, such as 2**60 among floats."""
+        kinds = [pyarrow.string() if kind is None else kind for kind in types]
+        schema = pyarrow.schema([(c.name, kind) for c, kind in zip(columns, kinds, strict=True)])
+        with ParquetWriter(path, schema) as writer:
+            for batch in batches(rows()):
+                arrays = []
+                for i, values in enumerate(batch):
+                    try:
+                        arrays.append(array(values, types[i]))
+                    except (pyarrow.ArrowException, OverflowError, UnicodeError):
+                        if types[i] is None:
+                            raise
+                        return i
+                writer.write_table(pyarrow.table(arrays, schema=schema))
+        return None
 
-def type_of(value: Any) -> type:
-    """The type by which Parquet can hold the value whole."""
-    if isinstance(value, datetime):
-        return str if value.tzinfo else datetime
-    return str if isinstance(value, int) and abs(value) >= 2**63 else type(value)
+    types = arrow_types(columns, rows())
+    while (unfit := write(types)) is not None:
+        types[unfit] = None

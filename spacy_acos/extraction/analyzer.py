@@ -1,0 +1,48 @@
+"""The model of a run, in this process or on Ray."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..files.manifest import join_model
+from ..files.results import Result
+from ..loading import generator_of, load_pipeline
+from .analysis import analyze, chunks
+
+
+class Analyzer:
+    """Texts in, and a result for each in the same order. The weights load at the first text."""
+
+    def __init__(self, settings: Mapping[str, Any], *, on_ray: bool = False) -> None:
+        self._settings, self._on_ray = dict(settings), on_ray
+        self._nlp = load_pipeline(**settings)
+        self.component = generator_of(self._nlp)
+        # Fails now on an unknown domain, before any file is written or any actor started.
+        self.component.predict([])
+        # How often each kind of note was made.
+        self.counts: Counter[str] = Counter() if on_ray else self.component.counts
+        if (model := settings.get("model")) and Path(model).exists():
+            self._settings["model"] = str(Path(model).resolve())
+
+    def in_domain(self, domain: str) -> "Analyzer":
+        return Analyzer(self._settings | {"domain": domain}, on_ray=self._on_ray)
+
+    @property
+    def config(self) -> dict[str, Any]:
+        """The settings that decide the results."""
+        config = self._nlp.config["components"][self.component.name]
+        return {name: value for name, value in config.items() if name not in ("model", "device")}
+
+    @property
+    def signature(self) -> str:
+        return join_model(self.component.loaded_model.fingerprint, self.config)
+
+    def __call__(self, texts: Iterable[str]) -> Iterator[Result]:
+        if self._on_ray:
+            from ..ray import analyze_on_ray
+
+            yield from analyze_on_ray(texts, self._settings, self.counts)
+            return
+        for chunk in chunks(texts, self.component.loaded_model.device_type):
+            yield from analyze(self._nlp, chunk)

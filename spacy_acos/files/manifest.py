@@ -1,0 +1,84 @@
+"""`OUT.acos.json`, where `extract` notes what an output was made from, and whether it is whole."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ..atomic import replacing
+from ..errors import AcosError, check_version
+
+FORMAT_VERSION = 1
+JOURNAL_SUFFIX = ".partial.jsonl"
+
+_REQUIRED: dict[str, Any] = {
+    "input": list,
+    "text_column": str | list,
+    "model": str,
+    "complete": bool,
+}
+# The first release wrote only the first of these.
+_OPTIONAL: dict[str, Any] = {"bad_rows": int, "rows": int, "layout": str, "categories": list}
+
+
+def manifest_path(output: Path) -> Path:
+    return output.with_name(f"{output.name}.acos.json")
+
+
+def read_manifest(output: Path) -> dict[str, Any]:
+    """Empty where there is none. Results without one are of format version 1."""
+    path = manifest_path(output)
+    if not path.exists():
+        return {}
+    try:
+        manifest = json.loads(path.read_bytes())
+        is_versioned = isinstance(manifest["format_version"], int)
+    except (ValueError, KeyError, TypeError):
+        is_versioned = False
+    if is_versioned:
+        check_version(manifest["format_version"], FORMAT_VERSION, str(output))
+    if not (is_versioned and _is_sound(manifest)):
+        raise AcosError(
+            f"{path} is damaged. Delete it to read {output.name} as it is, or run `extract` "
+            "with --overwrite to make both anew."
+        )
+    return manifest
+
+
+def _is_sound(manifest: Mapping[str, Any]) -> bool:
+    fields = _REQUIRED | {name: kind for name, kind in _OPTIONAL.items() if name in manifest}
+    if not all(isinstance(manifest.get(name), kind) for name, kind in fields.items()):
+        return False
+    try:
+        return isinstance(split_model(manifest["model"])[1], dict)
+    except ValueError:
+        return False
+
+
+def write_manifest(output: Path, fields: Mapping[str, Any]) -> None:
+    with replacing(manifest_path(output)) as path:
+        path.write_text(json.dumps({"format_version": FORMAT_VERSION, **fields}), "utf-8")
+
+
+def join_model(fingerprint: str, settings: Mapping[str, Any]) -> str:
+    """The manifest's `model`: what identifies the weights, and the settings."""
+    return f"{fingerprint} {json.dumps(settings, sort_keys=True)}"
+
+
+def split_model(model: str) -> tuple[str, dict[str, Any]]:
+    fingerprint, _, settings = model.partition(" ")
+    return fingerprint, json.loads(settings)
+
+
+def finished_manifest(results: Path) -> dict[str, Any]:
+    """The manifest of an output or of its journal. Refuses the results of an unfinished run."""
+    output = results.with_name(results.name.removesuffix(JOURNAL_SUFFIX) or results.name)
+    manifest = read_manifest(results) or read_manifest(output)
+    if manifest.get("complete", output == results):
+        return manifest
+    if output != results:
+        # A journal has every row when only the last step failed, as for a table too big for xlsx.
+        with results.open("rb") as journal:
+            if sum(line.endswith(b"\n") for line in journal) == manifest.get("rows"):
+                return manifest
+    raise AcosError(f"{results} is unfinished. Run `extract` again with --resume.")
