@@ -29,6 +29,9 @@ class CharQuad(NamedTuple):
         """The paper's name for which terms are explicit (E) or implicit (I), such as "IAEO"."""
         return ("EA" if self.aspect else "IA") + ("EO" if self.opinion else "IO")
 
+    def is_within(self, chars: Range) -> bool:
+        return all(contains(chars, term) for term in self.ranges)
+
     def repeats(self, other: "CharQuad") -> bool:
         """Whether both say the same of the same words, give or take a term's edges."""
         if (self.split, self.category, self.sentiment) != (
@@ -51,6 +54,21 @@ def elements_of(quads: Iterable[CharQuad]) -> tuple[str, ...]:
     """The task that labelled data is for: the elements that it fills at least once."""
     filled = {name for quad in quads for name in ELEMENTS if getattr(quad, name) is not None}
     return tuple(name for name in ELEMENTS if name in filled)
+
+
+def in_text_order(quads: Iterable[CharQuad]) -> list[CharQuad]:
+    """By their first term. Those with no term come last."""
+    return sorted(quads, key=lambda quad: (not quad.ranges, sorted(quad.ranges)))
+
+
+def stripped(text: str, start: int) -> Range:
+    """Where a text that is at `start` lies without the spaces at its edges."""
+    start += len(text) - len(text.lstrip())
+    return start, start + len(text.strip())
+
+
+def contains(outer: Range, inner: Range) -> bool:
+    return outer[0] <= inner[0] and inner[1] <= outer[1]
 
 
 def overlap(first: Range, second: Range) -> bool:

@@ -8,9 +8,11 @@ _WORDS = {
     "negative": re.compile(r"neg(ative)?|bad|poor|complaint|dislike|hate|unhappy|dissatisfied"),
 }
 SIGNS = {"positive": "+", "neutral": "○", "negative": "−"}
+# The tone of each sentiment label.
+Tones = dict[str | None, str]
 
 
-def tones(labels: Iterable[str | None]) -> dict[str | None, str]:
+def tones(labels: Iterable[str | None]) -> Tones:
     """Numbers are read on a scale of five stars, or of ten if any is above five."""
     stars = {label: _stars(label or "") for label in labels}
     numbers = [number for number in stars.values() if number is not None]
@@ -23,6 +25,11 @@ def tones(labels: Iterable[str | None]) -> dict[str | None, str]:
         if number is not None and number != middle:
             found[label] = "positive" if number > middle else "negative"
     return found
+
+
+def signed(sentiment: str | None, tone: str) -> str:
+    """The label with a sign, so that colour is not all that tells tones apart."""
+    return f"{SIGNS[tone]} {sentiment}" if sentiment else ""
 
 
 def _stars(label: str) -> float | None:
