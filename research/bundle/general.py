@@ -1,4 +1,4 @@
-"""The project's own labels: stand-off ones for `general`, and the sentences written for training."""
+"""The project's labels: stand-off ones for `general`, and the sentences written for training."""
 
 import json
 import zipfile
