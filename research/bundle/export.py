@@ -1,123 +1,75 @@
 """Calibrate a trained adapter on dev, score it on test, and write it with its model card."""
 
-from collections.abc import Iterable, Sized
+from dataclasses import replace
 from pathlib import Path
 
-from spacy_acos.pipeline.runtime import Runtime
+from safetensors.torch import load_file, save_file
+from spacy.language import Language
 
-from spacy_acos.model.extractor import DECODINGS
-from spacy_acos.model.spec import Calibration
+from spacy_acos.loading import generator_of, load_pipeline
+from spacy_acos.model.calibration import Calibration
+from spacy_acos.model.saving import save_model
+from spacy_acos.model.spec import SPEC_FILE
+from spacy_acos.text.domains import GENERAL
 
-from ..command import create_parser, markdown_table, run_command
-from .calibrate import calibrate, dev_f1
-from .findings import Cases, Sampling, calibration_error, collect, false_alarms, prf
+from ..command import create_parser, run_command
+from .calibrate import calibrate, choose_least_probability, fit_scores
+from .cases import Case, collect, evenly_spaced
+from .domain_words import count_domain_words
+from .model_card import model_card
+from .sources import BENCHMARKS, Sources, opinionated
 
-_TEMPLATE = Path(__file__).with_name("model_card.md")
-_CARD, _SCORES = "MODEL_CARD.md", "## Scores\n"
-_THRESHOLDS = (None, 0.5, 0.6, 0.7, 0.8)
-
-Scored = dict[str, tuple[Cases, Calibration]]
-
-
-def _sizes(samples: Iterable[Sized]) -> str:
-    return " / ".join(map(str, dict.fromkeys(map(len, samples))))
-
-
-def scores_table(test: Scored) -> str:
-    rows = [["Domain", "Sentences", *(f"{m} {what}" for what in ("F1", "ECE") for m in test)]]
-    for domain in test["greedy"][0].labelled:
-        own = [(cases.labelled[domain], calibration) for cases, calibration in test.values()]
-        f1 = [f"{100 * prf(*pair).fscore:.1f}" for pair in own]
-        rows.append(
-            [
-                domain,
-                _sizes(cases for cases, _ in own),
-                *f1,
-                *(f"{calibration_error(*pair):.3f}" for pair in own),
-            ]
-        )
-    pooled = [
-        (sum(cases.labelled.values(), []), calibration) for cases, calibration in test.values()
-    ]
-    rows.append(["all", "", *[""] * len(test), *(f"{calibration_error(*p):.3f}" for p in pooled)])
-    return markdown_table(rows)
+CACHE = Path("training/bundle-candidates")
+# The domains whose splits are decoded whole, however low the limit.
+HEADLINE_DOMAINS = (GENERAL, "restaurant", "laptop")
 
 
-def quiet_table(dev: Scored, test: Scored) -> str:
-    rows: list[list[object]] = [["Sentences", "Number", "greedy, no cuts", *test]]
-    for scored in (dev, test):
-        for name, greedy in scored["greedy"][0].opinion_free.items():
-            pairs = [
-                (greedy, Calibration()),
-                *((c.opinion_free[name], x) for c, x in scored.values()),
-            ]
-            rows.append(
-                [
-                    name,
-                    _sizes(cases for cases, _ in pairs),
-                    *(f"{false_alarms(*pair):.0%}" for pair in pairs),
-                ]
-            )
-    return markdown_table(rows)
+def decode(
+    nlp: Language, sources: Sources, domain: str, split: str, decoding: str, limit: int | None
+) -> list[Case]:
+    records = sources.scored(domain, split)
+    is_whole = decoding == "greedy" and domain in HEADLINE_DOMAINS
+    records = records if domain == GENERAL else opinionated(records)
+    return collect(nlp, evenly_spaced(records, None if is_whole else limit), decoding, CACHE)
 
 
-def threshold_table(test: Scored) -> str:
-    columns = [
-        (domain, method) for domain in ("restaurant", "laptop") for method in ("greedy", "vote")
-    ]
-    rows = [["`threshold`", *(", ".join(column) for column in columns)]]
-    for threshold in _THRESHOLDS:
-        scores = (prf(test[m][0].labelled[domain], test[m][1], threshold) for domain, m in columns)
-        cells = (f"{100 * s.precision:.0f} / {100 * s.recall:.0f}" for s in scores)
-        rows.append([str(threshold or "default"), *cells])
-    return markdown_table(rows)
+def copy_in_half_precision(model: str, output: Path) -> None:
+    """As the package ships it, so that the scores are of those very weights."""
+    save_model(generator_of(load_pipeline(model)).loaded_model, output)
+    path = output / "adapter_model.safetensors"
+    save_file({name: tensor.half().clone() for name, tensor in load_file(path).items()}, path)
 
 
-def export(runtime: Runtime, output: Path, sampling: Sampling) -> None:
-    card = runtime.card
-    # MEMD's restaurants only help training, and their words are a restaurant's.
-    card.domains["dining"].listed = False
-    words = card.domain_words["restaurant"]
-    for word, count in card.domain_words.pop("dining", {}).items():
-        words[word] = max(words.get(word, 0), count)
-    dev: Scored = {}
-    test: Scored = {}
-    for method in DECODINGS:
-        cases = collect(runtime.extractor, method, "dev", sampling)
-        calibration = card.calibration[method] = calibrate(cases)
-        dev[method] = cases, calibration
-        print(f"{method}: mean dev F1 {100 * dev_f1(cases, calibration):.2f}", flush=True)
-        test[method] = collect(runtime.extractor, method, "test", sampling), calibration
-    about, _, scores = _TEMPLATE.read_text("utf-8").partition(_SCORES)
-    if (own_card := runtime.checkpoint.folder / _CARD).exists():
-        # Weights that are only calibrated again keep the account of how they were trained.
-        about = own_card.read_text("utf-8").partition(_SCORES)[0]
-    runtime.save(output)
-    tables = {
-        "scores": scores_table(test),
-        "quiet": quiet_table(dev, test),
-        "thresholds": threshold_table(test),
-    }
-    scores = scores.format(device=runtime.device_type.upper(), **tables)
-    (output / _CARD).write_text(about + _SCORES + scores, "utf-8")
-    print(*tables.values(), f"Wrote {output}", sep="\n\n")
+def export(output: Path, sources: Sources, device: str, limit: int, vote_limit: int) -> None:
+    nlp, domains = load_pipeline(str(output), device=device), [GENERAL, *BENCHMARKS]
+    dev = {name: decode(nlp, sources, name, "dev", "greedy", limit) for name in domains}
+    greedy = calibrate(dev)
+    votes = {name: decode(nlp, sources, name, "dev", "vote", vote_limit) for name in domains}
+    vote = fit_scores(votes, choose_least_probability(votes, greedy))
+    # Beam search gives a quad the same kind of probability as greedy search does.
+    calibration: dict[str, Calibration] = {"greedy": greedy, "beam": greedy, "vote": vote}
+    model = generator_of(nlp).loaded_model
+    words = count_domain_words(sources)
+    replace(model.spec, calibration=calibration, domain_words=words, language="en").save(output)
+    # Coursera's test split is mostly unlabelled.
+    scored = [name for name in domains if name != "course"]
+    test = {name: decode(nlp, sources, name, "test", "greedy", limit) for name in scored}
+    card = model_card(dev, test, greedy, model.device_type, limit, vote_limit)
+    (output / "MODEL_CARD.md").write_text(card, "utf-8")
+    print(card, f"Wrote {output}", sep="\n")
 
 
 def main() -> None:
     parser = create_parser(__doc__)
     parser.add_argument("model")
     parser.add_argument("output", type=Path)
-    parser.add_argument("--limit", type=int, help="sentences a split, for a quick check")
-    parser.add_argument("--beam-limit", type=int, help="the same for beam and vote, outside ACOS")
-    parser.add_argument("--no-semeval", action="store_true", help="the model has seen all of it")
+    parser.add_argument("--limit", type=int, default=150, help="sentences of a lesser domain")
+    parser.add_argument("--vote-limit", type=int, default=30, help="sentences a domain, for vote")
     args = parser.parse_args()
-    if args.output.exists() and not (args.output / "acos.json").exists():
+    if args.output.exists() and not (args.output / SPEC_FILE).exists():
         parser.error(f"{args.output} would be replaced, and it is not a model's folder")
-    export(
-        Runtime(args.model, args.device, "auto"),
-        args.output,
-        Sampling(args.limit, args.beam_limit, not args.no_semeval),
-    )
+    copy_in_half_precision(args.model, args.output)
+    export(args.output, Sources.of(args.copies), args.device, args.limit, args.vote_limit)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """From a model's raw probabilities to scores, and which quads are kept."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -16,42 +17,50 @@ class Candidates(NamedTuple):
 
 @dataclass(frozen=True)
 class Calibration:
-    """For one decoding method."""
+    """For one decoding method. What is kept by domain has "" for those that had no dev data."""
 
     slope: float = 1.0
-    # By domain, with "" for those that had no dev data.
     intercepts: dict[str, float] = field(default_factory=dict)
     least_probability: float = 0.0
-    # No quads where "no opinion" is at least this probable.
-    no_opinion_cut: float = math.inf
+    # A passage gets no quads where "no opinion" is at least this probable.
+    no_opinion_cuts: dict[str, float] = field(default_factory=dict)
+    # Whether a passage under that cut always gets one: the model is not allowed to write "no
+    # opinion", and its best quad is kept however doubtful.
+    recall_first: bool = False
 
     def score(self, probability: float, domain: str) -> float:
-        intercept = self.intercepts.get(domain, self.intercepts.get("", 0.0))
+        intercept = _for_domain(self.intercepts, domain, 0.0)
         return 1 / (1 + math.exp(-self.slope * logit(probability) - intercept))
+
+    def holds_opinion(self, no_opinion_probability: float, domain: str) -> bool:
+        return no_opinion_probability < _for_domain(self.no_opinion_cuts, domain, math.inf)
 
     def select(self, candidates: Candidates, domain: str, threshold: float | None) -> ParsedTarget:
         """Score the quads and keep those that pass. A threshold of 0 keeps them all."""
-        kept = []
-        if threshold == 0 or candidates.no_opinion_probability < self.no_opinion_cut:
-            for quad in candidates.target.quads:
-                score = round(self.score(quad.score, domain), 4)
-                if (
-                    quad.score >= self.least_probability
-                    if threshold is None
-                    else score >= threshold
-                ):
-                    kept.append(quad._replace(score=score))
-        return ParsedTarget(kept, candidates.target.notes)
+        quads, notes = candidates.target.quads, candidates.target.notes
+        if threshold != 0 and not self.holds_opinion(candidates.no_opinion_probability, domain):
+            return ParsedTarget([], notes)
+        if threshold is None:
+            passed = [quad for quad in quads if quad.score >= self.least_probability]
+            best = sorted(quads, key=lambda quad: -quad.score)[:1]
+            quads = passed or (best if self.recall_first else [])
+        scored = (quad._replace(score=round(self.score(quad.score, domain), 4)) for quad in quads)
+        return ParsedTarget([quad for quad in scored if quad.score >= (threshold or 0)], notes)
 
     def to_json(self) -> dict[str, Any]:
-        fields = dict(vars(self))
-        cut = fields.pop("no_opinion_cut")
-        return fields if math.isinf(cut) else {**fields, "silence": cut}
+        return dict(vars(self))
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Calibration":
-        others = {name: value for name, value in fields.items() if name != "silence"}
-        return cls(**others, no_opinion_cut=fields.get("silence", math.inf))
+        fields = dict(fields)
+        # Format version 1 has one cut for all domains.
+        if "silence" in fields:
+            fields["no_opinion_cuts"] = {"": fields.pop("silence")}
+        return cls(**fields)
+
+
+def _for_domain(values: Mapping[str, float], domain: str, default: float) -> float:
+    return values.get(domain, values.get("", default))
 
 
 def logit(probability: float) -> float:

@@ -1,4 +1,4 @@
-"""A grammar over characters, as a test of which tokens may come next."""
+"""Tests of which tokens may come next."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -27,5 +27,15 @@ def token_constraint(grammar: Grammar, tokenizer: Tokenizer) -> Constraint:
             else bool(tokenizer.piece(token) and grammar.advance(state, text(token, not tokens)))
             for token in candidates
         ]
+
+    return allowed
+
+
+def not_starting_with(token: int, also: Constraint | None = None) -> Constraint:
+    def allowed(tokens: Sequence[int], candidates: Sequence[int]) -> list[bool]:
+        verdicts = also(tokens, candidates) if also else [True] * len(candidates)
+        if tokens:
+            return verdicts
+        return [ok and other != token for ok, other in zip(verdicts, candidates, strict=True)]
 
     return allowed

@@ -62,7 +62,7 @@ class LoadedModel:
             stacklevel=2,
         )
         bundled = ModelSpec.load(BUNDLED_FOLDER)
-        return replace(bundled, formats=bundled.formats[:1], calibration={})
+        return replace(bundled, formats=bundled.formats[:1], calibration={}, language=None)
 
     @cached_property
     def verbalizer(self) -> Verbalizer:
@@ -70,8 +70,7 @@ class LoadedModel:
 
     @cached_property
     def domain_classifier(self) -> DomainClassifier:
-        words = self.spec.domain_words
-        return DomainClassifier({name: words.get(name, {}) for name in self.spec.listed_domains})
+        return DomainClassifier(self.spec.listed_domains, self.spec.domain_words)
 
     @cached_property
     def extractor(self) -> Extractor:

@@ -9,7 +9,7 @@ from ..errors import AcosError, check_version
 from ..formats.scheme import Scheme
 from .calibration import Calibration
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SPEC_FILE = "acos.json"
 WORDS_FILE = "domain_words.json"
 
@@ -22,6 +22,8 @@ class ModelSpec:
     max_target_length: int = 256
     calibration: dict[str, Calibration] = field(default_factory=dict)
     domain_words: dict[str, dict[str, int]] = field(default_factory=dict)
+    # "en" for a model that reads nothing else, so that other text is noted and not guessed at.
+    language: str | None = None
 
     @property
     def listed_domains(self) -> list[str]:
@@ -43,6 +45,7 @@ class ModelSpec:
             "formats": self.formats,
             "domains": {name: asdict(scheme) for name, scheme in self.domains.items()},
             "max_target_length": self.max_target_length,
+            "language": self.language,
             "calibration": {name: fitted.to_json() for name, fitted in self.calibration.items()},
         }
         return {
@@ -67,4 +70,5 @@ class ModelSpec:
             fields["max_target_length"],
             {name: Calibration.from_json(x) for name, x in fields["calibration"].items()},
             json.loads((folder / WORDS_FILE).read_bytes()),
+            fields.get("language"),
         )

@@ -3,7 +3,6 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,19 +20,21 @@ from ..formats.scheme import Scheme
 from ..model.checkpoint import BUNDLED
 from ..model.loaded import LoadedModel
 from ..model.saving import load_model, model_from_files, model_to_files, save_model
-from ..model.verbalizer import Request
 from ..span_group import write_span_group
-from ..storage import Window, text_length, write_windows
-from ..text.normalize import Passage
+from ..storage import Window, write_windows
+from ..text.normalize import Passage, normalize
 from ..text.windows import SpanGetter, passages
+from ..topics.categorizer import Categorizer
 from ..training.session import TrainingSession
 from ..training.settings import TrainingSettings, takes_training_settings
-from .domain_choice import choose_doc_domain
-from .merging import merge_windows
+from .categories import apply_categories, with_category
+from .prediction import predict_windows
 from .settings import AUTO, Settings
 
 # A GPU is only kept busy by thousands of sentences, so it reads this many batches at a time.
 _GPU_BATCHES = 4
+# The start of a review is enough to tell its field.
+_SAMPLE_CHARACTERS = 2000
 
 
 class AcosGenerator(TrainablePipe):
@@ -50,6 +51,9 @@ class AcosGenerator(TrainablePipe):
         super().__init__(vocab, noop(), name)
         self.settings, self.scorer, self._get_spans = settings, scorer, get_spans
         self.counts: Counter[str] = Counter()
+        self._categorizer = (
+            None if settings.categories is None else Categorizer(settings.categories)
+        )
         self._use(LoadedModel(settings.model))
 
     def _use(self, model: LoadedModel) -> None:
@@ -69,11 +73,14 @@ class AcosGenerator(TrainablePipe):
     def elements(self) -> tuple[str, ...]:
         """The elements that the model predicts."""
         schemes = self._schemes()
-        return tuple(name for name in ELEMENTS if any(name in s.elements for s in schemes))
+        elements = tuple(name for name in ELEMENTS if any(name in s.elements for s in schemes))
+        return with_category(elements) if self._categorizer else elements
 
     @property
     def labels(self) -> tuple[str, ...]:
         """The categories. spaCy asks at every `nlp.meta`, which is no reason for a download."""
+        if self._categorizer:
+            return tuple(self._categorizer.labels)
         if self.settings.model.model != BUNDLED and not self.loaded_model.is_located:
             return ()
         return tuple(sorted({label for scheme in self._schemes() for label in scheme.categories}))
@@ -81,6 +88,11 @@ class AcosGenerator(TrainablePipe):
     def _schemes(self) -> list[Scheme]:
         schemes, domain = self.loaded_model.spec.domains, self.settings.domain
         return [schemes[name] for name in ([domain] if domain in schemes else self.domains)]
+
+    def choose_domain(self, texts: Iterable[str]) -> str:
+        """One domain for all the texts. "auto" if they mix fields and there is no `general`."""
+        words = (normalize(text[:_SAMPLE_CHARACTERS]).words for text in texts)
+        return self.loaded_model.domain_classifier.choose_for_all(filter(None, words)) or AUTO
 
     def passages(self, docs: list[Doc]) -> list[list[Passage]]:
         return [passages(spans, self.settings.max_words) for spans in self._get_spans(docs)]
@@ -90,26 +102,10 @@ class AcosGenerator(TrainablePipe):
         return super().pipe(stream, batch_size=batch_size * (_GPU_BATCHES if on_gpu else 1))
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Window]]:
-        docs, model, setting = list(docs), self.loaded_model, self.settings.domain
-        if setting != AUTO:
-            model.spec.check_domain(setting)
-        divided = [[p for p in found if p.has_content] for found in self.passages(docs)]
-        choices = [
-            choose_doc_domain(doc, found, model, setting)
-            for doc, found in zip(docs, divided, strict=True)
-        ]
-        requests = [
-            Request(passage, choice.domain)
-            for choice, found in zip(choices, divided, strict=True)
-            for passage in found
-        ]
-        targets = iter(model.extract(requests, self.settings.decoding))
-        predictions = []
-        for doc, (domain, is_set), found in zip(docs, choices, divided, strict=True):
-            elements = model.spec.domains[domain].elements
-            windows = merge_windows(zip(found, targets, strict=False), domain, elements)
-            windows = windows or [Window(0, text_length(doc), [], domain, elements)]
-            predictions.append([replace(window, domain_is_set=is_set) for window in windows])
+        docs = list(docs)
+        predictions = predict_windows(docs, self.passages(docs), self.loaded_model, self.settings)
+        if self._categorizer:
+            apply_categories(self._categorizer, docs, predictions)
         return predictions
 
     def set_annotations(self, docs: Iterable[Doc], predictions: list[list[Window]]) -> None:

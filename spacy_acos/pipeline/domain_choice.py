@@ -6,8 +6,9 @@ from spacy.tokens import Doc
 
 from ..model.loaded import LoadedModel
 from ..storage import read_windows
+from ..text.domains import GENERAL
 from ..text.normalize import Passage
-from .settings import AUTO
+from .settings import AUTO, Settings
 
 
 class DomainChoice(NamedTuple):
@@ -17,10 +18,10 @@ class DomainChoice(NamedTuple):
 
 
 def choose_doc_domain(
-    doc: Doc, passages: list[Passage], model: LoadedModel, setting: str
+    doc: Doc, passages: list[Passage], model: LoadedModel, settings: Settings
 ) -> DomainChoice:
-    if setting != AUTO:
-        return DomainChoice(setting)
+    if settings.domain != AUTO:
+        return DomainChoice(settings.domain)
     windows = read_windows(doc)
     wanted = {window.domain if window.domain_is_set else None for window in windows}
     domain = wanted.pop() if len(wanted) == 1 else None
@@ -29,5 +30,7 @@ def choose_doc_domain(
     if domain and domain != AUTO and not is_gold_only:
         model.spec.check_domain(domain)
         return DomainChoice(domain, is_set=True)
+    if settings.categories is not None and GENERAL in model.spec.domains:
+        return DomainChoice(GENERAL)
     words = (word for passage in passages for word in passage.words)
     return DomainChoice(model.domain_classifier.choose(words))

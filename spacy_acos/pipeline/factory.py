@@ -1,15 +1,19 @@
 """The entry point. Every `spacy.blank` loads it, so it imports no transformers and no weights."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any
 
 from spacy.language import Language
 from spacy.util import registry
 
+from ..errors import AcosWarning
 from ..text.windows import SpanGetter, sentence_spans
 from ..training import schedule  # noqa: F401
 from .component import AcosGenerator
 from .settings import Settings
+
+FACTORY = "acos_generator"
 
 
 @registry.misc("spacy-acos.sentence_spans.v1")
@@ -18,7 +22,7 @@ def create_sentence_spans() -> SpanGetter:
 
 
 @Language.factory(
-    "acos_generator",
+    FACTORY,
     assigns=["doc._.quads", "doc._.acos_domain", "doc._.acos_notes", "doc.spans"],
     default_config={
         **Settings().to_config(),
@@ -42,9 +46,17 @@ def make_acos_generator(
     normalization: str,
     engine: str,
     max_words: int,
+    categories: Any,
     get_spans: Callable[..., Any],
     scorer: Callable[..., Any] | None,
 ) -> AcosGenerator:
     # spaCy checks a config against this signature, so each setting has to be listed.
     settings = Settings.from_config(locals())
+    if others := [other for other, factory in nlp.pipe_factories.items() if factory == FACTORY]:
+        warnings.warn(
+            f"A Doc holds one set of quads, so whichever of {name!r} and {others[0]!r} runs later "
+            "replaces the other's. To keep both, use two pipelines.",
+            AcosWarning,
+            stacklevel=2,
+        )
     return AcosGenerator(nlp.vocab, name, settings=settings, get_spans=get_spans, scorer=scorer)

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..errors import AcosError
 from ..model.settings import DecodingSettings, ModelSettings
+from ..topics.categories import CategoriesSetting
 
 AUTO = "auto"
 # Attention's memory grows with the square of a window's length.
@@ -17,6 +18,7 @@ class Settings:
     domain: str = AUTO
     spans_key: str | None = "acos"
     max_words: int = 128
+    categories: CategoriesSetting | None = None
     model: ModelSettings = field(default_factory=ModelSettings)
     decoding: DecodingSettings = field(default_factory=DecodingSettings)
 

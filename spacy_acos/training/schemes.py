@@ -37,7 +37,7 @@ def extend_spec(
     # Further views are only worth a vote if training keeps them up, so they must be asked for.
     formats = settings.formats or spec.formats[:1]
     length = settings.max_target_length or spec.max_target_length
-    return ModelSpec(formats, domains, length, domain_words=words)
+    return ModelSpec(formats, domains, length, domain_words=words, language=spec.language)
 
 
 def _extend_scheme(
