@@ -7,25 +7,26 @@ from pathlib import Path
 from ..char_quad import CharQuad
 from ..errors import AcosError
 from ..files.text import numbered_lines
-from .record import Fault, Record, one_sentence, parse_each, token_chars
+from .record import Item, Record, numbered_sentiment, one_sentence, parse_each, token_chars
 
 QUAD = re.compile(r"(-?\d+,-?\d+) +(\S+) +(\S+) +(-?\d+,-?\d+)")
-_SENTIMENTS = {"0": "negative", "1": "neutral", "2": "positive"}
+UNTABBED_QUAD = re.compile(r"-?\d+,-?\d+ +\S+ +[012] +-?\d+,-?\d+")
 
 
-def read(path: Path, encoding: str) -> Iterator[Record | Fault]:
+def read(path: Path, encoding: str) -> Iterator[Item]:
     return parse_each(path, numbered_lines(path, encoding), _parse)
 
 
 def _parse(origin: str, line: str) -> Record:
-    text, *quads = line.strip().split("\t")
-    text, labels = text.strip(), []
-    for quad in filter(str.strip, quads):
-        if not (match := QUAD.fullmatch(quad.strip())):
-            raise AcosError(f"{quad!r} is not a quad such as '0,1 FOOD#QUALITY 2 3,4'")
-        first, category, sentiment, second = match.groups()
-        if sentiment not in _SENTIMENTS:
-            raise AcosError(f"unknown sentiment {sentiment!r}: expected 0, 1 or 2")
+    text, *cells = line.strip().split("\t")
+    text, quads = text.strip(), []
+    if stray := UNTABBED_QUAD.search(text):
+        raise AcosError(f"the quad {stray[0]!r} needs a text and a tab before it")
+    for cell in filter(str.strip, cells):
+        if not (match := QUAD.fullmatch(cell.strip())):
+            raise AcosError(f"{cell!r} is not a quad such as '0,1 FOOD#QUALITY 2 3,4'")
+        first, category, code, second = match.groups()
+        sentiment = numbered_sentiment(code)
         aspect, opinion = (token_chars(text, *map(int, at.split(","))) for at in (first, second))
-        labels.append(CharQuad(aspect, category, opinion, _SENTIMENTS[sentiment]))
-    return one_sentence(origin, text, labels)
+        quads.append(CharQuad(aspect, category, opinion, sentiment))
+    return one_sentence(origin, text, quads)

@@ -1,14 +1,23 @@
-"""Records into training corpora, with what a user should know of them."""
+"""Files of labelled data into training corpora, with what a user should know of them."""
 
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 import spacy
 
-from ..errors import summarize
+from ..atomic import replacing
+from ..char_quad import elements_of
+from ..errors import AcosError, summarize
 from .docs import to_docs, write_docs
-from .record import Record
+from .labels import other_spellings
+from .layouts import plain_name
+from .reading import LabelledFile, ReadOptions, read_files
+from .record import Record, counted
 from .statistics import shared_origins, statistics
+
+_MOST_FAULTS_SHOWN = 100
 
 
 class Conversion(NamedTuple):
@@ -18,14 +27,102 @@ class Conversion(NamedTuple):
     warnings: list[str]
 
 
+def output_paths(
+    paths: Sequence[Path], output: Path, *, overwrite: bool, other_inputs: Iterable[Path] = ()
+) -> list[Path]:
+    """The corpus for each path: `output` if that is a .spacy file, or else a file in it."""
+    is_one = output.suffix == ".spacy"
+    outputs = [output if is_one else output / f"{plain_name(path).stem}.spacy" for path in paths]
+    if not is_one and len({path.name.casefold() for path in outputs}) < len(outputs):
+        raise AcosError("Two files have one name. Convert them apart, or into one .spacy file.")
+    inputs = [path for path in (*paths, *other_inputs) if path.exists()]
+    for path in (path for path in (output, *outputs) if path.exists()):
+        if any(map(path.samefile, inputs)):
+            raise AcosError(f"{path} is an input. Name another output.")
+    if not is_one and output.is_file():
+        raise AcosError(f"{output} is a file. Name a folder, or a file that ends in .spacy.")
+    for path in filter(Path.exists, outputs):
+        if path.is_dir():
+            raise AcosError(f"{path} is a folder. Name another output.")
+        if not overwrite:
+            raise AcosError(f"{path} exists. Pass --overwrite to replace it.")
+    return outputs
+
+
+def load_labelled(
+    paths: Sequence[Path],
+    options: ReadOptions,
+    *,
+    tell: Callable[[str], None],
+    domain: str | None = None,
+    skip_bad: bool = False,
+) -> list[list[Record]]:
+    """The records of each path. `tell` gets what was read, assumed and skipped."""
+    files, respelled = read_files(paths, options)
+    for line in (*(file.describe() for file in files), *respelled):
+        tell(line)
+    faults = [str(fault) for file in files for fault in file.faults]
+    if faults and not (skip_bad and all(file.records for file in files)):
+        advice = " (a file has no good row)" if skip_bad else " (--skip-bad skips them)"
+        heading = f"{counted(len(faults), 'bad row')}, so nothing is written{advice}"
+        raise AcosError(summarize(heading, faults, _MOST_FAULTS_SHOWN))
+    if faults:
+        heading = f"Skipped {counted(len(faults), 'bad row')}, and the other quads of the same text"
+        tell(summarize(heading, faults, _MOST_FAULTS_SHOWN))
+    for record in (record for file in files for record in file.records):
+        record.domain = domain or record.domain
+    for warning in _disagreements(files):
+        tell(f"Warning: {warning}")
+    return [file.records for file in files]
+
+
+def _disagreements(files: Sequence[LabelledFile]) -> Iterable[str]:
+    tasks = {
+        file.path: elements
+        for file in files
+        if (elements := elements_of(quad for record in file.records for quad in record.all_quads))
+    }
+    if len(set(tasks.values())) > 1:
+        lines = [f"{path}: {', '.join(elements)}" for path, elements in tasks.items()]
+        yield summarize("the files do not label the same elements", lines)
+    records = [record for file in files for record in file.records]
+    if spellings := other_spellings(records, "category"):
+        lines = [f"{rare!r} and {usual!r}" for rare, usual in spellings.items()]
+        yield summarize("these are read as different categories", lines)
+
+
+def convert(
+    paths: Sequence[Path],
+    outputs: Sequence[Path],
+    options: ReadOptions,
+    *,
+    tell: Callable[[str], None],
+    domain: str | None = None,
+    skip_bad: bool = False,
+    lang: str = "en",
+) -> Conversion:
+    """Paths that have the same output are joined."""
+    corpora: dict[Path, list[Record]] = {}
+    loaded = load_labelled(paths, options, tell=tell, domain=domain, skip_bad=skip_bad)
+    for output, records in zip(outputs, loaded, strict=True):
+        corpora.setdefault(output, []).extend(records)
+    return write_corpora(corpora, lang)
+
+
 def write_corpora(corpora: dict[Path, list[Record]], lang: str = "en") -> Conversion:
-    nlp, earlier, warnings = spacy.blank(lang), list[Record](), []
-    for output, records in corpora.items():
-        if shared := shared_origins(records, earlier):
-            heading = f"{len(shared)} texts for {output.name} are also in an earlier file"
-            warnings.append(summarize(heading, shared, 3))
-        write_docs(to_docs(records, nlp), output)
-        earlier += records
+    try:
+        nlp = spacy.blank(lang)
+    except ImportError as error:
+        raise AcosError(f"spaCy has no tokenizer for --lang {lang}: {error}") from None
+    earlier, warnings = list[Record](), []
+    # No corpus is replaced until all are written, so that train and dev stay of one making.
+    with ExitStack() as renames:
+        for output, records in corpora.items():
+            if shared := shared_origins(records, earlier):
+                heading = f"{len(shared)} texts for {output.name} are also in an earlier file"
+                warnings.append(summarize(heading, shared, 3))
+            write_docs(to_docs(records, nlp), renames.enter_context(replacing(output)))
+            earlier += records
     if all(r.all_quads and all(s.quads for s in r.sentences) for r in earlier):
         warnings.append("no text is marked as having no opinion. Add some plain facts, unlabelled.")
     written = {output: len(records) for output, records in corpora.items()}

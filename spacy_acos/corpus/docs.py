@@ -15,14 +15,16 @@ from spacy.training import Example
 from spacy.training.corpus import walk_corpus
 from spacy.util import registry
 
+from ..atomic import replacing
 from ..char_quad import ELEMENTS, CharQuad, Range, elements_of
 from ..errors import AcosError
 from ..storage import Window, write_windows
+from ..text.tokenizing import make_doc
 from .record import Record
 
 
 def to_doc(record: Record, nlp: Language, elements: tuple[str, ...] = ELEMENTS) -> Doc:
-    doc = nlp.make_doc(record.text)
+    doc = make_doc(nlp, record.text)
     if record.is_divided:
         # The data's own sentences are the ones that the papers' figures are for.
         offsets = [token.idx for token in doc]
@@ -34,9 +36,11 @@ def to_doc(record: Record, nlp: Language, elements: tuple[str, ...] = ELEMENTS) 
     if record.quads or not stretches:
         stretches[0, len(record.text)] += record.quads
     notes = [{"kind": "gold", "origin": record.origin}]
-    write_windows(
-        doc, [Window(*chars, x, record.domain, elements, notes) for chars, x in stretches.items()]
-    )
+    windows = [
+        Window(*chars, quads, record.domain, elements, notes, domain_is_set=bool(record.domain))
+        for chars, quads in stretches.items()
+    ]
+    write_windows(doc, windows)
     return doc
 
 
@@ -51,8 +55,8 @@ def to_docs(records: Sequence[Record], nlp: Language) -> Iterator[Doc]:
 
 
 def write_docs(docs: Iterable[Doc], path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    DocBin(["ORTH", "SENT_START"], store_user_data=True, docs=docs).to_disk(path)
+    with replacing(path) as unfinished:
+        DocBin(["ORTH", "SENT_START"], store_user_data=True, docs=docs).to_disk(unfinished)
 
 
 def _doc_bins(path: str | Path) -> Iterator[DocBin]:

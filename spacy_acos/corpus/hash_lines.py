@@ -1,43 +1,92 @@
-"""`text####[tuples]`, as in GAS, ASQP, OATS and Shoes-ACOSI. A tuple's shape tells the task."""
+"""`text####[tuples]`, as in GAS, ASQP, OATS, DMASTE and others. A tuple's shape tells the task."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..char_quad import Range
 from ..errors import AcosError
 from ..files.text import numbered_lines
-from .record import POLARITIES, Fault, Record, locate, one_sentence, parse_each, token_chars
+from .names import polarity_of
+from .record import (
+    Item,
+    Record,
+    locate,
+    numbered_sentiment,
+    one_sentence,
+    parse_each,
+    token_chars,
+)
+from .spans import trimmed_chars
+
+LABELS = re.compile(r"####\s*\[")
+_CHARS = re.compile(r"-?\d+, ?-?\d+")
+# The first ASTE files repeat the text as `word=TAG`, for aspects and for opinions.
+_TAGGED_WORDS = re.compile(r"(?:\S+=[A-Z-]+(?: +|$))+")
 
 
-def read(path: Path, encoding: str) -> Iterator[Record | Fault]:
-    return parse_each(path, numbered_lines(path, encoding), _parse)
+def read(path: Path, encoding: str) -> Iterator[Item]:
+    items = list(parse_each(path, numbered_lines(path, encoding), _parse))
+    records = [item for item in items if isinstance(item, Record)]
+    # A line with no tuples does not show which kind of file it is from.
+    if not all(record.is_divided for record in records):
+        for record in records:
+            record.is_divided = False
+    return iter(items)
 
 
 def _parse(origin: str, line: str) -> Record:
-    text, separator, tuples = line.strip().rpartition("####")
-    if not separator:
+    *before, tuples = line.rstrip().split("####")
+    if not before:
         raise AcosError("no #### between the text and its labels")
+    # DMASTE ends a line with the product's department.
+    has_department = len(before) > 1 and "[" not in tuples and before[-1].lstrip().startswith("[")
+    if has_department:
+        *before, tuples = before
+    while len(before) > 1 and _TAGGED_WORDS.fullmatch(before[-1]):
+        before.pop()
+    text = "####".join(before)
+    if LABELS.search(text):
+        raise AcosError("it has two lists of labels; give each text a line and one list")
     try:
         listed = ast.literal_eval(tuples.strip())
-    except (SyntaxError, ValueError):
-        raise AcosError(f"after #### comes {tuples!r}, which is not a Python list") from None
-    quads = [_quad(text, fields) for fields in listed]
-    return one_sentence(origin, text, locate(text, quads))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        listed = None
+    if not isinstance(listed, list | tuple):
+        raise AcosError(f"after #### comes {tuples!r}, which is not a Python list")
+    by_chars = any(map(_counts_chars, listed))
+    if not by_chars:
+        text = text.lstrip()
+    record = one_sentence(origin, text, locate(text, [_quad(text, fields) for fields in listed]))
+    # The data sets of these two shapes hold whole reviews.
+    return replace(record, is_divided=not (by_chars or has_department))
+
+
+def _counts_chars(fields: Sequence[Any]) -> bool:
+    return len(fields) == 4 and all(isinstance(x, str) and _CHARS.fullmatch(x) for x in fields[1:3])
 
 
 def _quad(text: str, fields: Sequence[Any]) -> tuple[Any, ...]:
     def term(value: str | Sequence[int]) -> Any:
         if isinstance(value, str):
             return None if value == "NULL" else value
-        return token_chars(text, value[0], value[-1] + 1) if value else None
+        return None if value in ([], [-1], [-1, -1]) else token_chars(text, value[0], value[-1] + 1)
+
+    def chars(value: str) -> Range | None:
+        start, end = map(int, value.split(","))
+        return None if start == end == -1 else trimmed_chars(text, start, end)
 
     def polarity(code: str) -> str:
-        if code not in POLARITIES:
+        if (found := polarity_of(code)) is None:
             raise AcosError(f"unknown sentiment {code!r}: expected POS, NEU or NEG")
-        return POLARITIES[code]
+        return found
 
     match fields:
+        case [str(category), aspect, opinion, code] if _counts_chars(fields):
+            return chars(aspect), category, chars(opinion), numbered_sentiment(str(code))
         case [str(aspect), str(category), str(sentiment), str(opinion)]:
             return term(aspect), category, term(opinion), sentiment
         case [str(aspect), str(category), str(sentiment)]:

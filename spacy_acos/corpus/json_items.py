@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..errors import AcosError
+from ..files.tables import require_column
 from ..files.text import open_text
 from .record import Fault
 
@@ -25,6 +26,12 @@ def read_items(path: Path, encoding: str) -> tuple[list[tuple[int, Any]], list[F
             raise AcosError(f"{path}:{line}: not valid JSON ({error})") from None
         return _lines(path, source)
     return list(_array(source)) if isinstance(whole, list) else [(1, whole)], []
+
+
+def text_field(given: Sequence[str], names: Iterable[str]) -> str:
+    if len(given) > 1:
+        raise AcosError("its spans are on one text, so give --text-column once")
+    return require_column(given[0], names)
 
 
 def _array(source: str) -> Iterator[tuple[int, Any]]:

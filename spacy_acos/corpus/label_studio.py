@@ -11,20 +11,19 @@ from typing import Any
 
 from ..char_quad import TERMS, Range
 from ..errors import AcosError
-from ..files.tables import require_column
-from .json_items import read_items
+from .json_items import read_items, text_field
 from .names import element_of
-from .record import Item, Record, Remark, parse_each
+from .record import Item, Record, Remark, counted, parse_each
 from .spans import (
     IMPLICIT,
     LabelledSpan,
     Link,
     SpanLabel,
     explain_labels,
-    from_utf16,
     parse_label,
     to_record,
     trimmed_chars,
+    unused_link_labels,
 )
 
 _TEXT, _ROLE = "text", "term"
@@ -91,15 +90,17 @@ def is_task(item: Mapping[str, Any]) -> bool:
     )
 
 
-def read(path: Path, encoding: str, text_column: str | None = None) -> Iterator[Item]:
+def read(path: Path, encoding: str, text_columns: Sequence[str] = ()) -> Iterator[Item]:
     tasks, faults = read_items(path, encoding)
     yield from faults
-    parser = _TaskParser(text_column)
+    parser = _TaskParser(text_columns)
     # A task that nobody has submitted says nothing, not "no opinion".
     done = [(line, task) for line, task in tasks if not _is_waiting(task)]
     yield from parse_each(path, done, parser.parse)
     if len(done) < len(tasks):
-        yield Remark(f"Left out {len(tasks) - len(done)} tasks that were skipped or not submitted.")
+        yield Remark(
+            f"Left out {counted(len(tasks) - len(done), 'task')}, skipped or not submitted."
+        )
     yield from explain_labels(parser.span_labels)
     if parser.unused:
         yield Remark(f"Not used: {', '.join(sorted(parser.unused))}.")
@@ -121,7 +122,7 @@ def _submitted(task: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 @dataclass
 class _TaskParser:
-    text_column: str | None
+    text_columns: Sequence[str]
     # For the remarks on the whole file.
     span_labels: set[str] = field(default_factory=set)
     unused: set[str] = field(default_factory=set)
@@ -141,8 +142,8 @@ class _TaskParser:
         return first
 
     def _text_field(self, data: Mapping[str, Any], results: Sequence[Mapping[str, Any]]) -> str:
-        if self.text_column:
-            return require_column(self.text_column, data)
+        if self.text_columns:
+            return text_field(self.text_columns, data)
         strings = [name for name, value in data.items() if isinstance(value, str)]
         for name in (*(result.get("to_name") for result in results), _TEXT):
             if name in strings:
@@ -173,8 +174,7 @@ class _TaskParser:
         links = [
             Link(spans[x["from_id"]], spans[x["to_id"]], x.get("labels") or ()) for x in relations
         ]
-        names = {name for link in links for name in link.labels if not parse_label(name).sentiment}
-        self.unused |= {f"the relation label {name!r}" for name in names}
+        self.unused |= unused_link_labels(links)
         return to_record(origin, text, [*spans.values()] or ([whole] if regions else []), links)
 
     def _labels(self, result: Mapping[str, Any]) -> Iterator[SpanLabel]:
@@ -210,4 +210,11 @@ def _chars(text: str, value: Mapping[str, Any]) -> Range:
         return trimmed_chars(text, start, end, term)
     except AcosError:
         # Older releases count as JavaScript does.
-        return trimmed_chars(text, from_utf16(text, start), from_utf16(text, end), term)
+        return trimmed_chars(text, _from_utf16(text, start), _from_utf16(text, end), term)
+
+
+def _from_utf16(text: str, offset: int) -> int:
+    """JavaScript counts an emoji as two characters, and Python as one."""
+    units = text.encode("utf-16-le", "surrogatepass")
+    beyond = max(0, offset - len(units) // 2)
+    return len(units[: 2 * max(offset, 0)].decode("utf-16-le", "surrogatepass")) + beyond

@@ -1,86 +1,112 @@
-"""Any file of labelled data as checked records."""
+"""Any files of labelled data as checked records."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import islice
+from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
-from ..char_quad import elements_of
-from ..errors import AcosError
+from ..errors import AcosError, check_choice
 from ..files.tables import Table
-from ..files.text import DEFAULT_ENCODING, numbered_lines
-from ..formats.scheme import plain_words
-from ..text.normalize import normalize
-from . import acos_tsv, hash_lines, memd, semeval, table
-from .record import Fault, Record
+from ..files.text import DEFAULT_ENCODING
+from . import acos_tsv, bio, doccano, hash_lines, label_studio, memd, placeholder, semeval, table
+from .labels import label_faults, unify_sentiments
+from .layouts import LAYOUTS, layout_of
+from .record import Fault, Item, Record, Remark, counted
 
-_READERS = {
-    "acos": acos_tsv.read,
-    "hash": hash_lines.read,
-    "memd": memd.read,
-    "semeval": semeval.read,
-}
-LAYOUTS = (*_READERS, "table")
-_ACOS_QUAD = re.compile(f"\t{acos_tsv.QUAD.pattern}")
+# So many texts with no label at a file's end look like work that is not finished.
+_UNFINISHED_RUN = 20
 
 
-def layout_of(path: Path, encoding: str) -> str:
-    suffix = path.suffix.lower()
-    if suffix == ".xml":
-        return "semeval"
-    if suffix in (".tsv", ".txt", ".json"):
-        head = "\n".join(line for _, line in islice(numbered_lines(path, encoding), 20))
-        if suffix == ".json":
-            return "memd" if head.lstrip().startswith("[") else "table"
-        return "acos" if _ACOS_QUAD.search(head) else "hash" if suffix == ".txt" else "table"
-    return "table"
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    layout: str | None = None
+    encoding: str = DEFAULT_ENCODING
+    text_column: str | list[str] | None = None
+    sheet: str | None = None
+    # With these, any other label is a fault.
+    categories: Collection[str] | None = None
+    sentiments: Collection[str] | None = None
+    # Whether to keep the sentences that SemEval left unlabelled, as if they had no opinion.
+    out_of_scope: bool = False
+
+    def __post_init__(self) -> None:
+        if self.layout:
+            check_choice("layout", self.layout, LAYOUTS)
 
 
-def read_records(
-    path: Path,
-    *,
-    layout: str | None = None,
-    encoding: str = DEFAULT_ENCODING,
-    text_column: str | None = None,
-    sheet: str | None = None,
-    categories: Collection[str] | None = None,
-    sentiments: Collection[str] | None = None,
-) -> tuple[list[Record], list[Fault]]:
-    """With `categories` or `sentiments`, any other label is a fault."""
-    layout = layout or layout_of(path, encoding)
-    if layout == "table":
-        items = list(table.read(Table(path, None, encoding, text_column, sheet)))
-    else:
-        items = list(_READERS[layout](path, encoding))
-    if not items:
-        raise AcosError(f"{path} holds no labelled text.")
+@dataclass
+class LabelledFile:
+    path: Path
+    layout: str
+    records: list[Record]
+    faults: list[Fault]
+    remarks: list[str]
+
+    def describe(self) -> str:
+        quads = sum(len(record.all_quads) for record in self.records)
+        bad = f", {counted(len(self.faults), 'bad row')}" if self.faults else ""
+        counts = f"{counted(len(self.records), 'text')}, {counted(quads, 'quad')}{bad}"
+        heading = f"Read {self.path} in the layout {self.layout!r}: {counts}."
+        return "\n".join([heading, *self.remarks]).replace("\n", "\n  ")
+
+
+def read_files(paths: Sequence[Path], options: ReadOptions) -> tuple[list[LabelledFile], list[str]]:
+    """The files, with one spelling of each sentiment among them, and lines that say which."""
+    files = [_read_file(path, options) for path in paths]
+    respelled = unify_sentiments([x for file in files for x in file.records], options.sentiments)
+    for file in files:
+        for element, known in (("category", options.categories), ("sentiment", options.sentiments)):
+            file.faults += label_faults(file.records, element, known)
+        spoiled = {fault.origin for fault in file.faults}
+        file.records = [record for record in file.records if record.origin not in spoiled]
+        file.faults.sort(key=_position)
+    return files, respelled
+
+
+def read_records(path: Path, **options: Any) -> tuple[list[Record], list[Fault]]:
+    """One file, with all of its sentences as they were published. Takes `ReadOptions`' fields."""
+    (file,), _ = read_files([path], ReadOptions(out_of_scope=True, **options))
+    return file.records, file.faults
+
+
+def _position(fault: Fault) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", fault.origin.rpartition(":")[2])]
+
+
+def _read_file(path: Path, options: ReadOptions) -> LabelledFile:
+    layout = options.layout or layout_of(path, options.encoding)
+    items = list(_items(path, layout, options))
     records = [item for item in items if isinstance(item, Record)]
     faults = [item for item in items if isinstance(item, Fault)]
-    for element, known in (("category", categories), ("sentiment", sentiments)):
-        faults += _label_faults(records, element, known)
-    spoiled = {fault.origin for fault in faults}
-    faults.sort(key=lambda fault: int(fault.origin.rpartition(":")[2]))
-    return [record for record in records if record.origin not in spoiled], faults
+    remarks = [item.text for item in items if isinstance(item, Remark)]
+    if not records and not faults:
+        raise AcosError(" ".join([f"{path} holds no labelled text.", *remarks]))
+    last = list(takewhile(lambda record: not record.all_quads, reversed(records)))
+    if len(last) >= _UNFINISHED_RUN or (last and len(last) == len(records)):
+        remarks.append(
+            f"The texts from {last[-1].origin} on have no labels, and are read as having no "
+            "opinion. Remove any that nobody has labelled yet."
+        )
+    return LabelledFile(path, layout, records, faults, remarks)
 
 
-def _label_key(label: str) -> str:
-    return plain_words(normalize(label).text).removesuffix(" .")
-
-
-def _label_faults(
-    records: Sequence[Record], element: str, known: Collection[str] | None
-) -> Iterable[Fault]:
-    labels = [label for record in records for label in record.all_quads]
-    if element not in elements_of(labels):
-        return
-    counts = Counter(getattr(label, element) for label in labels)
-    usual = {_label_key(value): value for value, _ in reversed(counts.most_common()) if value}
-    for record in records:
-        for value in dict.fromkeys(getattr(label, element) for label in record.all_quads):
-            if not value:
-                yield Fault(record.origin, f"a quad has no {element}, and others have one")
-            elif known is not None and value not in known:
-                yield Fault(record.origin, f"unknown {element} {value!r}")
-            elif known is None and (spelling := usual[_label_key(value)]) != value:
-                yield Fault(record.origin, f"the {element} {value!r} is elsewhere {spelling!r}")
+def _items(path: Path, layout: str, options: ReadOptions) -> Iterable[Item]:
+    encoding, given = options.encoding, options.text_column
+    if layout == "table":
+        return table.read(Table(path, None, encoding, given, options.sheet))
+    if layout.startswith("semeval"):
+        by_category = layout == "semeval-categories"
+        return semeval.read(path, by_category=by_category, out_of_scope=options.out_of_scope)
+    if layout in ("label-studio", "doccano"):
+        read = label_studio.read if layout == "label-studio" else doccano.read
+        return read(path, encoding, [given] if isinstance(given, str) else given or [])
+    readers = {
+        "acos": acos_tsv.read,
+        "hash": hash_lines.read,
+        "memd": memd.read,
+        "placeholder": placeholder.read,
+        "bio": bio.read,
+    }
+    return readers[layout](path, encoding)

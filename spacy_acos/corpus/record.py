@@ -14,7 +14,7 @@ from ..text.normalize import normalize
 
 T = TypeVar("T")
 
-POLARITIES = {"NEG": "negative", "NEU": "neutral", "POS": "positive"}
+_NUMBERED = {"0": "negative", "1": "neutral", "2": "positive"}
 
 
 class Sentence(NamedTuple):
@@ -60,6 +60,10 @@ class Remark(NamedTuple):
 Item = Record | Fault | Remark
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def parse_each(
     path: Path, items: Iterable[tuple[int, T]], parse: Callable[[str, T], Record]
 ) -> Iterator[Record | Fault]:
@@ -83,6 +87,16 @@ def parse_each(
 
 def one_sentence(origin: str, text: str, quads: list[CharQuad]) -> Record:
     return Record(origin, text, sentences=[Sentence(0, len(text), quads)], is_divided=True)
+
+
+def as_sentences(items: Iterable[Record | Fault]) -> Iterator[Record | Fault]:
+    return (one_sentence(x.origin, x.text, x.quads) if isinstance(x, Record) else x for x in items)
+
+
+def numbered_sentiment(code: str) -> str:
+    if code not in _NUMBERED:
+        raise AcosError(f"unknown sentiment {code!r}: expected 0, 1 or 2")
+    return _NUMBERED[code]
 
 
 def token_chars(text: str, start: int, end: int) -> Range | None:

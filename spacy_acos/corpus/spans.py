@@ -92,17 +92,15 @@ class Link(NamedTuple):
     labels: Sequence[str] = ()
 
 
+def unused_link_labels(links: Iterable[Link]) -> set[str]:
+    labels = {label for link in links for label in link.labels}
+    return {f"the relation label {x!r}" for x in labels if not parse_label(x).sentiment}
+
+
 def trimmed_chars(text: str, start: int, end: int, term: str | None = None) -> Range:
     """A selection by mouse often takes in the space beside a word."""
     selected = text[slice(*checked_chars(text, start, end, term))]
     return end - len(selected.lstrip()), start + len(selected.rstrip())
-
-
-def from_utf16(text: str, offset: int) -> int:
-    """JavaScript counts an emoji as two characters, and Python as one."""
-    units = text.encode("utf-16-le", "surrogatepass")
-    beyond = max(0, offset - len(units) // 2)
-    return len(units[: 2 * max(offset, 0)].decode("utf-16-le", "surrogatepass")) + beyond
 
 
 def to_record(

@@ -1,85 +1,228 @@
 """Tables that a person can type, and the component's own output after correction."""
 
-from collections.abc import Iterator, Mapping
+import ast
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from ..char_quad import ELEMENTS, CharQuad, Range, extent
+from ..char_quad import ELEMENTS, TERMS, CharQuad, Range, extent
 from ..errors import AcosError
 from ..files.cells import is_blank
-from ..files.results import ERROR, holds_results, read_results
-from ..files.tables import Row, Table, match_column, name_key
+from ..files.results import ERROR, ROW, StoredResults, holds_results, language_of
+from ..files.tables import Row, Table, match_column
 from ..text.normalize import normalize
-from .record import Fault, Record, Sentence, checked_chars, locate, parse_each
+from .columns import LabelColumns, QuadColumns
+from .merging import merge_repeats
+from .record import Item, Record, Remark, Sentence, checked_chars, counted, locate, parse_each
+
+# What `extract` says of a quad besides its labels.
+_RESULT_FIELDS = {"score", "sent", "model_category", "category_fit", ROW, ERROR}
+_LIST_OF_OBJECTS = re.compile(r"\s*\[\s*[{\]]")
+_MOST_LOST_SPACES = 200
+
+Fields = Mapping[str, Any]
 
 
-def read(table: Table) -> Iterator[Record | Fault]:
+def read(table: Table) -> Iterator[Item]:
     """Rows with the same text are one record. A row with no labels says "no opinion"."""
-    column = table.find_text_column()
-    rows = read_results(table) if holds_results(table) else iter(table)
-    records: dict[str, Record] = {}
-    spoiled = set()
-    for row in rows:
-        (item,) = parse_each(table.path, [(row.line, row)], lambda at, r: _parse(at, r, column))
-        if isinstance(item, Fault):
-            spoiled.add(str(row.values.get(column)).strip())
-            yield item
-        elif (first := records.setdefault(item.text.strip(), item)) is not item:
-            _add_labels(first, item)
-    # Without its bad row, a text would teach the model to miss that quad.
-    yield from (record for text, record in records.items() if text not in spoiled)
-
-
-def _add_labels(record: Record, other: Record) -> None:
-    """The two texts may differ in the spaces around them, which nobody sees in a cell."""
-    words = record.text.strip()
-    by = record.text.index(words) - other.text.index(words)
-
-    def moved(label: CharQuad) -> CharQuad:
-        aspect, opinion = (chars and inside(*chars) for chars in (label.aspect, label.opinion))
-        return label._replace(aspect=aspect, opinion=opinion)
-
-    def inside(start: int, end: int) -> Range:
-        return max(0, start + by), min(len(record.text), end + by)
-
-    record.quads += map(moved, other.quads)
-    record.sentences += (
-        Sentence(*inside(a, b), list(map(moved, x))) for a, b, x in other.sentences
+    rows = list(table)
+    row_count, columns = len(rows), _columns(row.values for row in rows)
+    _refuse_flattened_spans(table, rows)
+    if holds_results(table):
+        results = StoredResults(table)
+        table, rows = results.table, [review.row for review in results]
+    elif ROW in columns:
+        raise AcosError(f"{table.path} holds no quads. Convert results made without --wide.")
+    parser = _RowParser.for_rows(table, rows)
+    yield from map(Remark, table.describe())
+    yield Remark(
+        f"It has {counted(row_count, 'row')}. {(parser.in_list or parser.in_row).describe()}"
     )
+    if parser.unused:
+        yield Remark(f"Not used: {', '.join(map(repr, parser.unused))}.")
+    items = parse_each(table.path, ((row.line, row) for row in rows), parser.parse)
+    yield from merge_repeats(zip(_texts(table, rows, parser), items, strict=True))
 
 
-def _parse(origin: str, row: Row, column: str) -> Record:
-    if fault := row.fault or row.values.get(ERROR):
-        raise AcosError(fault)
-    text = row.values[column] or ""
-    quads = row.values.get("quads", [row.values])
-    if "quads" not in row.values and not any(match_column(name, row.values) for name in ELEMENTS):
-        raise AcosError(f"no quads, and none of the columns {', '.join(ELEMENTS)}")
-    record = Record(origin, text, domain=_text(row.values, "domain"))
-    for quad in quads:
-        fields = {name_key(name): value for name, value in quad.items()}
-        if all(_text(fields, name) is None for name in ELEMENTS):
-            continue
-        if is_blank(text):
+def _columns(rows: Iterable[Fields]) -> list[str]:
+    return list(dict.fromkeys(name for row in rows for name in row))
+
+
+def _refuse_flattened_spans(table: Table, rows: Sequence[Row]) -> None:
+    for row in (row for row in rows if "annotation_id" in row.values):
+        for spans in map(_as_list, row.values.values()):
+            if any(isinstance(span, dict) and "start" in span for span in spans or ()):
+                raise AcosError(
+                    f"{table.path} is Label Studio's CSV or JSON-MIN, which lose the links between "
+                    "labels. Export the project as JSON."
+                )
+
+
+def _texts(table: Table, rows: Sequence[Row], parser: "_RowParser") -> Iterator[str]:
+    """Labels beside an empty text are likely meant for the text above, which is not whole then."""
+    above = ""
+    for row in rows:
+        text = table.review_of(row._replace(fault=None)).text
+        if text.strip():
+            above = text
+        yield above if text.strip() or parser.has_labels(row) else ""
+
+
+def _as_list(value: Any) -> list[Any] | None:
+    """In a cell, a list is JSON, or Python if pandas wrote it."""
+    if isinstance(value, str) and _LIST_OF_OBJECTS.match(value):
+        for parse in (json.loads, ast.literal_eval):
+            try:
+                value = parse(value.strip())
+                break
+            except (ValueError, SyntaxError, RecursionError, MemoryError):
+                continue
+    return value if isinstance(value, list) else None
+
+
+def _objects(rows: Sequence[Row], column: str) -> list[Fields]:
+    lists = (_as_list(row.values.get(column)) or () for row in rows)
+    return [item for items in lists for item in items if isinstance(item, dict)]
+
+
+def _label_columns(rows: Sequence[Fields], others: Iterable[str | None] = ()) -> LabelColumns:
+    taken = set(others)
+    columns = [name for name in _columns(rows) if name not in taken]
+    numeric = [
+        name
+        for name in columns
+        if all(re.fullmatch(r"-?\d*(\.0)?", str(row.get(name) or "").strip()) for row in rows)
+    ]
+    return LabelColumns.among(columns, numeric)
+
+
+@dataclass
+class _RowParser:
+    table: Table
+    in_row: LabelColumns
+    # The column that holds a list of quads, if there is one, and the fields of those.
+    list_column: str | None
+    in_list: LabelColumns | None
+
+    @classmethod
+    def for_rows(cls, table: Table, rows: Sequence[Row]) -> "_RowParser":
+        values = [row.values for row in rows if not row.fault]
+        columns = _columns(values)
+        lists = (x for x in columns if _label_columns(_objects(rows, x)).quads)
+        listed = match_column("quads", columns) or next(lists, None)
+        others = (listed, match_column("domain", columns), *table.text_columns())
+        in_list = _label_columns(_objects(rows, listed)) if listed else None
+        return cls(table, _label_columns(values, others), listed, in_list)
+
+    @property
+    def unused(self) -> list[str]:
+        names = self.in_row.unused
+        if self.in_list:
+            # A row's own cells count only where it has no list.
+            shadowed = [name for fields in self.in_row.quads for name in fields.values()]
+            names = [*names, *shadowed, *self.in_list.unused]
+        return [name for name in dict.fromkeys(names) if name not in _RESULT_FIELDS]
+
+    def has_labels(self, row: Row) -> bool:
+        if self.list_column in row.values:
+            return bool(row.values[self.list_column])
+        return any(_is_filled(row.values, columns) for columns in self.in_row.quads)
+
+    def parse(self, origin: str, row: Row) -> Record:
+        text, fault = self.table.review_of(row)
+        if fault := fault or row.values.get(ERROR):
+            raise AcosError(fault)
+        quads = self._quads(row.values)
+        if quads and not text.strip():
             raise AcosError("the text is empty; repeat it in the row of each of its quads")
-        sentence = _offsets(fields, "sent")
-        if sentence:
-            sentence = checked_chars(text, *sentence, None)
-        label = _label(text, fields, sentence or (0, len(text)))
-        if sentence:
-            record.sentences.append(Sentence(*extent([sentence, *label.ranges]), [label]))
-        else:
-            record.quads.append(label)
-    return record
+        if not quads and (language := language_of(row.values)):
+            raise AcosError(f"the model did not read this review, whose language is {language!r}")
+        text = _with_lost_spaces(text, quads)
+        domain = _cell(row.values.get(match_column("domain", row.values) or ""))
+        record = Record(origin, text, domain=domain)
+        for fields in quads:
+            if sentence := _offsets(fields, "sent"):
+                quad = _quad(text, fields, checked_chars(text, *sentence, None))
+                record.sentences.append(Sentence(*extent([sentence, *quad.ranges]), [quad]))
+            else:
+                record.quads.append(_quad(text, fields, (0, len(text))))
+        return record
+
+    def _quads(self, values: Fields) -> list[Fields]:
+        """The row's quads, with the names of `Quad.to_dict()`."""
+        if self.in_list and self.list_column in values:
+            items = _as_list(values[self.list_column])
+            if items is None or not all(isinstance(item, dict) for item in items):
+                raise AcosError(f"{self.list_column} is not a list of objects; [] is no opinion")
+            return [fields for item in items for fields in _filled_quads(item, self.in_list)]
+        return _filled_quads(values, self.in_row)
 
 
-def _label(text: str, fields: Mapping[str, Any], within: Range) -> CharQuad:
+def _filled_quads(values: Fields, columns: LabelColumns) -> list[Fields]:
+    if not any(column in values for fields in columns.quads for column in fields.values()):
+        found = f", but {', '.join(map(repr, values))}" if values else ""
+        raise AcosError(f"no quads, and none of the columns {', '.join(ELEMENTS)}{found}")
+    quads: list[Fields] = [
+        {"sent": values.get("sent")}
+        | {
+            name: _cell(values[column], column)
+            for name, column in fields.items()
+            if column in values
+        }
+        for fields in columns.quads
+        if _is_filled(values, fields)
+    ]
+    if not quads and (filled := [x for x in columns.passed_over if not _is_empty(values.get(x))]):
+        raise AcosError(f"its only label is in {filled[0]!r}, which is not read; move or clear it")
+    return quads
+
+
+def _is_filled(values: Fields, columns: QuadColumns) -> bool:
+    # Offsets that are left beside an emptied term say nothing.
+    names = [*ELEMENTS, *(f"{term}_start" for term in TERMS if columns.get(term) not in values)]
+    return any(not _is_empty(values.get(columns[name])) for name in names if name in columns)
+
+
+def _is_empty(value: Any) -> bool:
+    # NaN is pandas's empty cell.
+    return is_blank(value) or (isinstance(value, float) and math.isnan(value))
+
+
+def _cell(value: Any, column: str = "a cell") -> str | None:
+    if isinstance(value, list | dict):
+        raise AcosError(f"{column} holds several values; give each quad a row")
+    # A spreadsheet may hold four stars as 4.0.
+    value = int(value) if isinstance(value, float) and value.is_integer() else value
+    return None if _is_empty(value) else str(value).strip()
+
+
+def _with_lost_spaces(text: str, quads: Sequence[Fields]) -> str:
+    """A CSV cell loses the spaces at its start, which the offsets of results still count."""
+    sentences = [(x["sent"], _offsets(x, "sent")) for x in quads if isinstance(x["sent"], str)]
+    pieces = [(sent, chars) for sent, chars in sentences if chars]
+    if not pieces:
+        return text
+    pieces += [
+        (x[n], chars) for x in quads for n in TERMS if x.get(n) and (chars := _offsets(x, n))
+    ]
+    for count in range(_MOST_LOST_SPACES):
+        padded = " " * count + text
+        if all(b <= len(padded) and padded[a:b].strip() == x.strip() for x, (a, b) in pieces):
+            return padded
+    return text
+
+
+def _quad(text: str, fields: Fields, within: Range) -> CharQuad:
     start, end = within
 
     def term(name: str) -> str | Range | None:
-        written, chars = _text(fields, name), _offsets(fields, name)
+        written = fields.get(name)
         if written == "NULL" or (written is None and name in fields):
             return None
-        if chars is None:
+        if (chars := _offsets(fields, name)) is None:
             return written
         checked_chars(text, *chars, None)
         if written and normalize(written).key != normalize(text[slice(*chars)]).key:
@@ -91,19 +234,12 @@ def _label(text: str, fields: Mapping[str, Any], within: Range) -> CharQuad:
             raise AcosError(f"the {name} is outside sent_start and sent_end")
         return chars[0] - start, chars[1] - start
 
-    quad = (term("aspect"), _text(fields, "category"), term("opinion"), _text(fields, "sentiment"))
+    quad = (term("aspect"), fields.get("category"), term("opinion"), fields.get("sentiment"))
     return locate(text[start:end], [quad])[0].shift(start)
 
 
-def _text(fields: Mapping[str, Any], name: str) -> str | None:
-    value = fields.get(match_column(name, fields) or name)
-    # A spreadsheet may hold four stars as 4.0.
-    value = int(value) if isinstance(value, float) and value.is_integer() else value
-    return None if is_blank(value) else str(value).strip()
-
-
-def _offsets(fields: Mapping[str, Any], name: str) -> Range | None:
-    start, end = (_text(fields, f"{name}_{edge}") for edge in ("start", "end"))
+def _offsets(fields: Fields, name: str) -> Range | None:
+    start, end = (fields.get(f"{name}_{edge}") for edge in ("start", "end"))
     if start is None and end is None:
         return None
     try:

@@ -1,0 +1,71 @@
+"""Which of a table's columns hold which elements of its quads."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from ..char_quad import ELEMENTS, TERMS
+from ..files.tables import name_key
+from .names import element_of, names_of
+
+_EDGES = (("start", "end"), ("from", "to"), ("begin", "end"))
+
+# From a field of `Quad.to_dict()` to the column that holds it.
+QuadColumns = dict[str, str]
+
+
+@dataclass(frozen=True)
+class LabelColumns:
+    # Several where a row has several quads, as in aspect_1, sentiment_1, aspect_2, sentiment_2.
+    quads: list[QuadColumns]
+    unused: list[str]
+
+    @classmethod
+    def among(cls, columns: Iterable[str], numeric: Collection[str] = ()) -> "LabelColumns":
+        """`numeric` are the columns that hold nothing but whole numbers."""
+        columns = list(columns)
+        found = zip_longest(*(_element_columns(element, columns) for element in ELEMENTS))
+        quads = [{e: x for e, x in zip(ELEMENTS, names, strict=True) if x} for names in found]
+        quads = quads or [{}]
+        by_key = {name_key(column): column for column in reversed(columns)}
+        for number, fields in enumerate(quads):
+            for name in (*TERMS, "sent"):
+                prefixes = [name_key(fields[name])] if name in fields else []
+                prefixes += [name] if number == 0 else []
+                pairs = [(x + start, x + end) for x in prefixes for start, end in _EDGES]
+                # SemEval's own names. A mailbox has them too, but not with numbers.
+                if (number, name) == (0, "aspect") and name in fields:
+                    pairs += [
+                        pair for pair in _EDGES if all(by_key.get(x) in numeric for x in pair)
+                    ]
+                whole = (pair for pair in pairs if all(key in by_key for key in pair))
+                halves = (pair for pair in pairs if any(key in by_key for key in pair))
+                if pair := next(whole, None) or next(halves, None):
+                    edges = zip((f"{name}_start", f"{name}_end"), pair, strict=True)
+                    fields |= {edge: by_key[key] for edge, key in edges if key in by_key}
+        used = {column for fields in quads for column in fields.values()}
+        return cls([x for x in quads if x], [column for column in columns if column not in used])
+
+    @property
+    def passed_over(self) -> list[str]:
+        """Unused columns whose names say that they hold labels."""
+        return [x for x in self.unused if element_of(_stem(x)) or _stem(x) in ("label", "labels")]
+
+    def describe(self) -> str:
+        parts = []
+        for element in ELEMENTS:
+            columns = [repr(fields[element]) for fields in self.quads if element in fields]
+            parts.append(f"{element} from {' and '.join(columns)}" if columns else f"no {element}")
+        return f"Labels: {', '.join(parts)}."
+
+
+def _stem(column: str) -> str:
+    return re.sub(r"\d+$", "", name_key(column))
+
+
+def _element_columns(element: str, columns: list[str]) -> list[str]:
+    for name in names_of(element):
+        if found := [column for column in columns if _stem(column) == name]:
+            return found
+    return []

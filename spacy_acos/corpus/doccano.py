@@ -1,0 +1,137 @@
+"""doccano's JSONL export: sequence labelling with or without relations, and classification."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import regex
+
+from ..char_quad import Range
+from ..errors import AcosError
+from ..text.normalize import normalize
+from .json_items import read_items, text_field
+from .names import element_of
+from .record import Item, Record, Remark, parse_each
+from .spans import (
+    IMPLICIT,
+    LabelledSpan,
+    Link,
+    explain_labels,
+    parse_label,
+    to_record,
+    trimmed_chars,
+    unused_link_labels,
+)
+
+_LABEL_FIELDS = ("label", "labels", "entities", "cats")
+# The pieces that an offset counts, and whether an emoji counts twice, as it does in JavaScript.
+# The editor counts in the first way, or in the last if the project asks for grapheme clusters.
+# Labels that a script has imported keep its count.
+_COUNTS = ((r"\r\n|.", True), (r".", True), (r".", False), (r"\X", False))
+
+
+def is_export(examples: Sequence[Mapping[str, Any]]) -> bool:
+    lists = [labels for example in examples for labels in _label_lists(example)]
+    is_other = any(isinstance(x, dict) and "start_offset" not in x for xs in lists for x in xs)
+    # A table may have a list of other labels beside the columns of its quads.
+    is_table = any(element_of(name) for example in examples for name in example)
+    has_spans = any(not isinstance(label, str) for labels in lists for label in labels)
+    return bool(lists) and not is_other and (has_spans or not is_table)
+
+
+def _label_lists(example: Mapping[str, Any]) -> list[list[Any]]:
+    return [example[name] for name in _LABEL_FIELDS if isinstance(example.get(name), list)]
+
+
+def read(path: Path, encoding: str, text_columns: Sequence[str] = ()) -> Iterator[Item]:
+    examples, faults = read_items(path, encoding)
+    parser = _ExampleParser(text_columns)
+    items = list(parse_each(path, examples, parser.parse))
+    yield from (*faults, *items)
+    yield from explain_labels(parser.span_labels)
+    if parser.unused:
+        yield Remark(f"Not used: {', '.join(sorted(parser.unused))}.")
+    if empty := sum(isinstance(item, Record) and not item.all_quads for item in items):
+        yield Remark(
+            f"Texts with no label are read as having no opinion ({empty} here). doccano also "
+            'exports texts that nobody has read, unless "Export only approved documents" is on.'
+        )
+
+
+@dataclass
+class _ExampleParser:
+    text_columns: Sequence[str]
+    # For the remarks on the whole file.
+    span_labels: set[str] = field(default_factory=set)
+    unused: set[str] = field(default_factory=set)
+
+    def parse(self, origin: str, example: Mapping[str, Any]) -> Record:
+        if not (lists := _label_lists(example)):
+            raise AcosError(f"it has no list of labels in {', '.join(_LABEL_FIELDS)}")
+        # Some releases name the text "data".
+        usual = "data" if "text" not in example and "data" in example else "text"
+        text = example[text_field(self.text_columns, example) if self.text_columns else usual]
+        labels = [label for labels in lists for label in labels]
+        classes = [label for label in labels if isinstance(label, str)]
+        entities = [_entity(label) for label in labels if not isinstance(label, str)]
+        if not entities:
+            return to_record(origin, text, _whole_text(text, classes), [])
+        if classes:
+            self.unused.add("labels for a whole text that has spans")
+        places = _places(text, [(x["start_offset"], x["end_offset"]) for x in entities])
+        # Two labels on the same words, such as FOOD and positive, are one span.
+        spans = {chars: LabelledSpan(chars) for chars in places}
+        for entity, chars in zip(entities, places, strict=True):
+            spans[chars].add(parse_label(entity["label"]))
+            self.span_labels.add(entity["label"])
+        links = None
+        if "relations" in example:
+            by_id = {x["id"]: spans[chars] for x, chars in zip(entities, places, strict=True)}
+            links = [
+                Link(by_id[x["from_id"]], by_id[x["to_id"]], [x["type"]])
+                for x in example["relations"]
+            ]
+            self.unused |= unused_link_labels(links)
+        return to_record(origin, text, list(spans.values()), links)
+
+
+def _entity(label: Any) -> Mapping[str, Any]:
+    if isinstance(label, dict):
+        return label
+    return dict(zip(("start_offset", "end_offset", "label"), label, strict=True))
+
+
+def _whole_text(text: str, classes: list[str]) -> list[LabelledSpan]:
+    labels = list(map(parse_label, classes))
+    # "FOOD-positive" is a quad alone, while "FOOD" and "positive" make one together.
+    is_whole = all(label.category and label.sentiment for label in labels)
+    spans = []
+    for group in [[label] for label in labels] if is_whole else [labels]:
+        spans.append(LabelledSpan((0, len(text)), IMPLICIT))
+        for label in group:
+            spans[-1].add(label._replace(role=None))
+    return spans
+
+
+def _places(text: str, offsets: list[Range]) -> list[Range]:
+    """The export has no span's text, so where the counts differ, the edges of words decide."""
+    indexes = [_index(text, *count) for count in _COUNTS]
+    readings = [[(index.get(a, -1), index.get(b, -1)) for a, b in offsets] for index in indexes]
+    if (text.isascii() and "\r" not in text) or all(reading == offsets for reading in readings):
+        return [trimmed_chars(text, *chars) for chars in offsets]
+    starts, ends = map(set, zip(*normalize(text).offsets, strict=True))
+    for reading in readings:
+        if all(0 <= start < end and text[start:end].strip() for start, end in reading):
+            places = [trimmed_chars(text, *chars) for chars in reading]
+            if all(start in starts and end in ends for start, end in places):
+                return places
+    raise AcosError("its spans cut through words, however its emoji and line breaks are counted")
+
+
+def _index(text: str, piece: str, is_utf16: bool) -> dict[int, int]:
+    """From an offset in that count to Python's."""
+    pieces = regex.findall(piece, text, regex.DOTALL)
+    counted = accumulate((1 + (is_utf16 and x > "\uffff") for x in pieces), initial=0)
+    return dict(zip(counted, accumulate(map(len, pieces), initial=0), strict=True))

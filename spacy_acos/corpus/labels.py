@@ -1,0 +1,103 @@
+"""Categories and sentiments: one spelling for each, and none missing or unknown."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from ..errors import AcosError
+from ..files.text import DEFAULT_ENCODING, open_text
+from ..formats.scheme import plain_words
+from ..text.normalize import normalize
+from .names import polarity_of
+from .record import Fault, Item, Record, Remark
+
+_SIGNS = {"-1": "negative", "0": "neutral", "1": "positive", "+1": "positive"}
+
+
+def read_categories(path: Path) -> list[str]:
+    """The allowed categories: a JSON list, or the keys of a JSON object."""
+    with open_text(path, DEFAULT_ENCODING) as file:
+        try:
+            listed = json.load(file)
+        except json.JSONDecodeError as error:
+            raise AcosError(f"{path}:{error.lineno}: not valid JSON ({error.msg})") from None
+    if not isinstance(listed, list | dict) or not all(isinstance(x, str) for x in listed):
+        raise AcosError(f"{path} must be a JSON list of categories, or have them as its keys.")
+    return list(listed)
+
+
+def _counts(records: Iterable[Record], element: str) -> Counter[str]:
+    labels = (getattr(quad, element) for record in records for quad in record.all_quads)
+    return Counter(filter(None, labels))
+
+
+@cache
+def _label_key(label: str) -> str:
+    return plain_words(normalize(label).text).removesuffix(" .")
+
+
+def _rename_sentiments(records: Iterable[Record], names: dict[str, str]) -> None:
+    for record in records:
+        record.change_quads(
+            lambda quad: quad._replace(sentiment=names.get(quad.sentiment or "", quad.sentiment))
+        )
+
+
+def name_signs(items: Iterable[Item]) -> Iterator[Item]:
+    """For layouts whose makers write -1, 0 and 1. A file with other numbers keeps them."""
+    items = list(items)
+    records = [item for item in items if isinstance(item, Record)]
+    used = _counts(records, "sentiment")
+    if used.keys() & _SIGNS and all(label in _SIGNS or polarity_of(label) for label in used):
+        _rename_sentiments(records, _SIGNS)
+        yield Remark("The sentiments -1, 0 and 1 are read as negative, neutral and positive.")
+    yield from items
+
+
+def unify_sentiments(records: Sequence[Record], known: Collection[str] | None) -> list[str]:
+    """Gives each sentiment one spelling, and returns a line for each that changed."""
+
+    def key_of(label: str) -> str:
+        return polarity_of(label) or _label_key(label)
+
+    spellings: dict[str, list[str]] = defaultdict(list)
+    for label, _ in _counts(records, "sentiment").most_common():
+        spellings[key_of(label)].append(label)
+    allowed = {key_of(label): label for label in known or ()}
+    # Data that spells each polarity in one way keeps its own spelling.
+    is_mixed = any(len(labels) > 1 for key, labels in spellings.items() if polarity_of(key))
+    names, lines = {}, []
+    for key, labels in spellings.items():
+        name = allowed.get(key, key if is_mixed and polarity_of(key) else labels[0])
+        if others := [label for label in labels if label != name and label not in (known or ())]:
+            names |= dict.fromkeys(others, name)
+            lines.append(f"Read {' and '.join(map(repr, others))} as the sentiment {name!r}.")
+    if names:
+        _rename_sentiments(records, names)
+    return lines
+
+
+def other_spellings(records: Iterable[Record], element: str) -> dict[str, str]:
+    """From each rarer spelling of a label to its most common one."""
+    labels = [label for label, _ in _counts(records, element).most_common()]
+    usual = {_label_key(label): label for label in reversed(labels)}
+    return {x: usual[_label_key(x)] for x in labels if usual[_label_key(x)] != x}
+
+
+def label_faults(
+    records: Sequence[Record], element: str, known: Collection[str] | None
+) -> Iterator[Fault]:
+    if not _counts(records, element):
+        return
+    respelled = other_spellings(records, element)
+    for record in records:
+        for label in dict.fromkeys(getattr(quad, element) for quad in record.all_quads):
+            if not label:
+                yield Fault(record.origin, f"a quad has no {element}, and others have one")
+            elif known is not None and label not in known:
+                yield Fault(record.origin, f"unknown {element} {label!r}")
+            elif known is None and label in respelled:
+                usual = respelled[label]
+                yield Fault(record.origin, f"the {element} {label!r} is elsewhere {usual!r}")

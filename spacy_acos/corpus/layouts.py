@@ -1,0 +1,51 @@
+"""Telling a file's layout from what it holds."""
+
+from pathlib import Path
+
+from ..files.text import numbered_lines
+from . import acos_tsv, bio, doccano, hash_lines, label_studio, placeholder
+from .json_items import read_items
+
+LAYOUTS = (
+    "table", "label-studio", "doccano", "acos", "hash", "memd", "semeval", "semeval-categories",
+    "placeholder", "bio",
+)  # fmt: skip
+_TABLE_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".pq")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+
+
+def plain_name(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def layout_of(path: Path, encoding: str) -> str:
+    suffix = plain_name(path).suffix.lower()
+    if suffix in _TABLE_SUFFIXES:
+        return "table"
+    if suffix == ".xml":
+        return "semeval"
+    if suffix in _JSON_SUFFIXES:
+        return _json_layout(path, encoding)
+    lines = [line for _, line in numbered_lines(path, encoding)]
+    if any(acos_tsv.QUAD.match(cell.strip('" ')) for x in lines for cell in x.split("\t")[1:]):
+        return "acos"
+    if any(map(hash_lines.LABELS.search, lines)):
+        return "hash"
+    if 6 * sum(placeholder.PLACEHOLDER in line for line in lines) > len(lines):
+        return "placeholder"
+    if 2 * sum(map(bio.is_token_line, lines)) > len(lines):
+        return "bio"
+    if any(map(acos_tsv.UNTABBED_QUAD.search, lines)):
+        return "acos"
+    return "hash" if 2 * sum("####" in line for line in lines) > len(lines) else "table"
+
+
+def _json_layout(path: Path, encoding: str) -> str:
+    objects = [item for _, item in read_items(path, encoding)[0] if isinstance(item, dict)]
+    if any("quads" in item for item in objects):
+        return "table"
+    if any("raw_words" in item for item in objects):
+        return "memd"
+    if any(map(label_studio.is_task, objects)):
+        return "label-studio"
+    return "doccano" if doccano.is_export(objects) else "table"

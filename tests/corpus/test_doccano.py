@@ -1,0 +1,104 @@
+import pytest
+
+from spacy_acos.corpus.spans import parse_label
+
+TEXT = "Cold soup, kind staff"
+
+
+def entity(number, start, end, label):
+    return {"id": number, "label": label, "start_offset": start, "end_offset": end}
+
+
+@pytest.mark.parametrize(
+    ("label", "parts"),
+    [
+        ("Aspect Term", ("aspect", None, None)),
+        ("OPINION", ("opinion", None, None)),
+        ("ASP-POS", ("aspect", None, "POS")),
+        ("negative opinion", ("opinion", None, "negative")),
+        ("FOOD#QUALITY:negative", (None, "FOOD#QUALITY", "negative")),
+        ("aspect_battery (positive)", ("aspect", "battery", "positive")),
+        ("very positive", (None, None, "very positive")),
+        ("POS terminal", (None, "POS terminal", None)),
+        ("T-shirt", (None, "T-shirt", None)),
+        ("Postage", (None, "Postage", None)),
+    ],
+)
+def test_span_labels(label, parts):
+    assert parse_label(label) == parts
+
+
+@pytest.mark.parametrize(
+    ("example", "quads"),
+    [
+        (
+            {"label": [[4, 9, "FOOD"], [5, 9, "negative"], [16, 21, "STAFF-positive"]]},
+            [("soup", "FOOD", None, "negative"), ("staff", "STAFF", None, "positive")],
+        ),
+        (
+            {"labels": [[0, 4, "opinion-negative"], [5, 9, "aspect"]]},
+            [("soup", None, "Cold", "negative")],
+        ),
+        (
+            {
+                "entities": [
+                    entity(1, 0, 4, "Opinion"),
+                    entity(2, 5, 9, "FOOD"),
+                    entity(3, 11, 15, "Opinion"),
+                    entity(4, 16, 21, "STAFF"),
+                ],
+                "relations": [
+                    {"id": 1, "from_id": 1, "to_id": 2, "type": "negative"},
+                    {"id": 2, "from_id": 4, "to_id": 3, "type": "positive"},
+                ],
+            },
+            [("soup", "FOOD", "Cold", "negative"), ("staff", "STAFF", "kind", "positive")],
+        ),
+        ({"label": ["FOOD", "negative"]}, [(None, "FOOD", None, "negative")]),
+        (
+            {"label": ["FOOD-negative", "STAFF-positive"]},
+            [(None, "FOOD", None, "negative"), (None, "STAFF", None, "positive")],
+        ),
+    ],
+)
+def test_each_kind_of_project(read, example, quads):
+    found = read("all.jsonl", [{"id": 1, "text": TEXT, "Comments": [], **example}])
+    assert (found.quads, found.faults) == (quads, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("😀😀 Cold soup here", 10),
+        ("😀😀 Cold soup here", 8),
+        ("Hi\r\nHo\r\nCold soup", 11),
+        ("👍🏻👍🏻 Cold soup", 8),
+    ],
+)
+def test_offsets_as_the_browser_counts_them(read, text, start):
+    found = read("all.jsonl", [{"text": text, "label": [[start, start + 4, "aspect"]]}])
+    assert found.quads == [("soup", None, None, None)]
+
+
+def test_texts_with_no_label_are_pointed_out(read):
+    examples = [{"data": TEXT, "label": []}, {"data": "Soup", "label": [[0, 4, "aspect"]]}]
+    assert "Export only approved documents" in read("all.jsonl", examples).said
+
+
+@pytest.mark.parametrize(
+    ("example", "cause"),
+    [
+        ({"text": "😀 Wonderful soup", "label": [[5, 8, "aspect"]]}, "cut through words"),
+        ({"text": TEXT, "label": [[5, 99, "aspect"]]}, "the offsets 5-99"),
+        (
+            {
+                "text": TEXT,
+                "entities": [entity(1, 0, 4, "op"), entity(2, 5, 9, "asp")],
+                "relations": [],
+            },
+            "'Cold' has no link",
+        ),
+    ],
+)
+def test_faults(read, example, cause):
+    assert cause in read("all.jsonl", [example]).faults[0]
