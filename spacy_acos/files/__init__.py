@@ -1,1 +1,1 @@
-"""Tables in and out: CSV, TSV, xlsx, JSONL, Parquet and plain text."""
+"""Tables in and out: CSV, TSV, xlsx, JSON, Parquet and plain text."""

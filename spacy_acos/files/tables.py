@@ -1,30 +1,42 @@
-"""Any table as a stream of rows that know their line."""
+"""Any table as a stream of rows that know their line, and the review that each one holds."""
 
-import json
-import re
-from collections.abc import Iterable, Iterator
+import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date, time, timedelta
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import AcosError
-from .cells import SAMPLE_ROWS, Cells, csv_cells, find_header, is_blank, xlsx_cells
+from .cells import SAMPLE_ROWS, Remarks, Row, UnreadFormula, is_blank, is_error_cell
+from .delimited import holds_table, table_cells
+from .header import under_header
+from .json_rows import json_rows
+from .names import is_text_name, leaves, match_column, name_key, quoted, require_column, value_at
+from .parquet import parquet_rows
 from .text import DEFAULT_ENCODING, numbered_lines
+from .text_columns import Columns, choose_text_column, columns_of, other_text_columns
+from .workbook import Sheet, find_sheet
+
+__all__ = [
+    "FILE_FORMATS",
+    "Review",
+    "Row",
+    "Table",
+    "kind_of",
+    "match_column",
+    "name_key",
+    "require_column",
+]
 
 FILE_FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet", "txt")
 _SUFFIXES = {"ndjson": "jsonl", "json": "jsonl", "pq": "parquet", "tab": "tsv", "": "txt"}
-_TEXT_NAMES = re.compile(
-    r"(customer|user|guest)?(review|comment|feedback)s?(text|body|content)?"
-    r"|text|body|content|sentence|message"
-)
-
-
-class Row(NamedTuple):
-    line: int
-    values: dict[str, Any]
-    fault: str | None = None
+_ADVICE = {
+    "zip": " Unpack it first.",
+    **dict.fromkeys(("xls", "xlsb", "xlsm", "ods", "numbers"), " Save it as xlsx or CSV."),
+}
 
 
 class Review(NamedTuple):
@@ -32,29 +44,20 @@ class Review(NamedTuple):
     fault: str | None = None
 
 
-def name_key(name: str) -> str:
-    """Column names match whatever their case, spaces and punctuation."""
-    return "".join(filter(str.isalnum, name.casefold()))
-
-
-def match_column(name: str, columns: Iterable[str]) -> str | None:
-    alike = [column for column in columns if name_key(column) == name_key(name)]
-    return name if name in alike else next(iter(alike), None)
-
-
-def require_column(name: str, columns: Iterable[str]) -> str:
-    columns = list(columns)
-    if (found := match_column(name, columns)) is None:
-        raise AcosError(f"There is no column {name!r}. The columns are: {', '.join(columns)}.")
-    return found
+class _Sample(NamedTuple):
+    rows: list[Row]
+    columns: Columns
+    remarks: Remarks
 
 
 def kind_of(path: Path) -> str:
-    suffix = path.suffix.lower().removeprefix(".")
+    """The format that a file's name gives, whether or not .gz follows it."""
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix.removeprefix(".")
     kind = _SUFFIXES.get(suffix, suffix)
     if kind not in FILE_FORMATS:
         raise AcosError(
             f"{path} is not a kind of file that is known here: {', '.join(FILE_FORMATS)}."
+            + _ADVICE.get(suffix, "")
         )
     return kind
 
@@ -70,62 +73,11 @@ class Table:
     sheet: str | None = None
 
     def __iter__(self) -> Iterator[Row]:
-        lines = numbered_lines(self.path, self.encoding)
-        match self.kind or kind_of(self.path):
-            case "csv" | "tsv":
-                return self._under_header(csv_cells(self.path, self.encoding, self._is_text_name))
-            case "xlsx":
-                return self._under_header(xlsx_cells(self.path, self.sheet, self._is_text_name))
-            case "jsonl":
-                return (_json_row(number, line) for number, line in lines)
-            case "parquet":
-                return self._parquet_rows()
-            case _:
-                return (Row(number, {"text": line}) for number, line in lines)
-
-    def _is_text_name(self, name: str) -> bool:
-        if self.text_column:
-            return name_key(name) in map(name_key, self._given)
-        return bool(_TEXT_NAMES.fullmatch(name_key(name)))
-
-    def _under_header(self, rows: Iterator[Cells]) -> Iterator[Row]:
-        head = list(islice(rows, SAMPLE_ROWS))
-        if not head:
-            return
-        at = find_header(head, self._is_text_name)
-        header = head[at].values
-        names = _column_names(header)
-        for line, cells, fault in chain(head[at + 1 :], rows):
-            if cells == header:
-                continue
-            extra = [i for i in range(len(names), len(cells)) if not is_blank(cells[i])]
-            if extra and not fault:
-                fault = f"{extra[-1] + 1} cells under {len(names)} headings; is a quote missing?"
-            values = {
-                name: cells[i] if i < len(cells) else None
-                for i, name in enumerate(names)
-                if not is_blank(header[i]) or (i < len(cells) and not is_blank(cells[i]))
-            }
-            yield Row(line, values | {f"column_{i + 1}": cells[i] for i in extra}, fault)
-
-    def _parquet_rows(self) -> Iterator[Row]:
-        import pyarrow
-        from pyarrow.parquet import ParquetFile
-
-        try:
-            batches = ParquetFile(self.path).iter_batches(1024)
-            rows = (values for batch in batches for values in batch.to_pylist())
-            yield from (Row(number, values) for number, values in enumerate(rows, 1))
-        except pyarrow.ArrowInvalid as error:
-            raise AcosError(f"{self.path} is not a Parquet file that opens ({error}).") from None
-
-    @property
-    def _given(self) -> list[str]:
-        given = self.text_column or []
-        return [given] if isinstance(given, str) else list(given)
+        return self._rows(Remarks())
 
     def text_columns(self) -> list[str]:
-        return self._text_columns
+        """The names or dotted paths of the reviews' columns, as the file spells them."""
+        return list(self._text_columns)
 
     def find_text_column(self) -> str:
         return self._text_columns[0]
@@ -134,68 +86,125 @@ class Table:
         """The row's text columns, joined by a blank line."""
         if row.fault:
             return Review("", row.fault)
-        texts = []
+        values = []
         for column in self._text_columns:
-            if (name := match_column(column, row.values)) is None:
-                return Review("", f"there is no {column!r} field")
-            if isinstance(value := row.values[name], dict | list | bytes):
-                return Review("", f"the review is a {type(value).__name__}, not text")
-            if not is_blank(value):
-                texts.append(str(value))
-        return Review("\n\n".join(texts))
+            try:
+                values.append(value_at(row.values, column))
+            except KeyError:
+                # JSON leaves an optional title out, and a column with no heading has gaps.
+                continue
+        if not values and self._is_json:
+            return Review("", f"there is no {self._text_columns[0]!r} field")
+        if fault := next(filter(None, map(_value_fault, values)), None):
+            return Review("", fault)
+        # NaN is pandas's empty cell.
+        text = "\n\n".join(str(v) for v in values if not is_blank(v) and v == v)
+        # Half an emoji becomes "?", which keeps the offsets.
+        return Review(text.encode(errors="replace").decode())
 
     def describe(self) -> list[str]:
         """Lines for the user on what is read, and what is passed over."""
-        return [f"Reading the column {' and '.join(map(repr, self._text_columns))}."]
+        if self._is_lines:
+            return ["Reading each line as a review."]
+        chosen = self._text_columns
+        noun = "column" if len(chosen) == 1 else "columns"
+        lines = [*self._sample.remarks.lines, f"Reading the {noun} {quoted(chosen)}."]
+        if others := other_text_columns(self._sample.columns, chosen):
+            names = [name for name in self._sample.columns if name in (others[0], *chosen)]
+            flags = " ".join(f"--text-column {shlex.quote(name)}" for name in names)
+            lines.append(f"Not read: {quoted(others)}. To read more, pass for example {flags}")
+        return lines
+
+    def _rows(self, remarks: Remarks) -> Iterator[Row]:
+        if self._is_lines:
+            lines = numbered_lines(self.path, self.encoding)
+            return (Row(number, {"text": line}) for number, line in lines)
+        match self.kind or kind_of(self.path):
+            case "jsonl":
+                return json_rows(self.path, self.encoding, self._is_wanted, remarks)
+            case "parquet":
+                return parquet_rows(self.path)
+            case "xlsx":
+                cells = self._sheet.cells(remarks)
+            case _:
+                cells = table_cells(self.path, self.encoding, self._is_wanted)
+        return under_header(cells, self._is_wanted, remarks)
 
     @cached_property
-    def _text_columns(self) -> list[str]:
-        head = list(islice(self, SAMPLE_ROWS))
-        rows = [row.values for row in head if not row.fault]
+    def _is_json(self) -> bool:
+        return (self.kind or kind_of(self.path)) == "jsonl"
+
+    @cached_property
+    def _is_lines(self) -> bool:
+        if self.kind:
+            return self.kind == "txt"
+        is_text = kind_of(self.path) == "txt"
+        return is_text and not holds_table(self.path, self.encoding, self._is_wanted)
+
+    @cached_property
+    def _sheet(self) -> Sheet:
+        return find_sheet(self.path, self.sheet, self._is_wanted)
+
+    @property
+    def _given(self) -> list[str]:
+        given = self.text_column or []
+        return [given] if isinstance(given, str) else list(given)
+
+    def _is_wanted(self, name: str) -> bool:
+        if self._given:
+            return name_key(name) in map(name_key, self._given)
+        return is_text_name(name)
+
+    @cached_property
+    def _sample(self) -> _Sample:
+        remarks = Remarks()
+        stream = self._rows(remarks)
+        head = list(islice(stream, SAMPLE_ROWS))
+        rows = [row for row in head if not row.fault]
+        if not rows and self._is_json:
+            # A bad item keeps its sound fields, which may still show the column.
+            rows = [row for row in head if any(map(self._is_wanted, row.values))]
         if not rows:
             cause = f" Line {head[0].line}: {head[0].fault}" if head else ""
             raise AcosError(f"{self.path} has no rows that can be read.{cause}")
-        columns = list(dict.fromkeys(name for row in rows for name in row))
-        if self.text_column:
-            return [require_column(name, columns) for name in self._given]
-        named = [name for name in columns if self._is_text_name(name)]
-        prose = [name for name in columns if _is_prose([row.get(name) for row in rows])]
-        candidates = [name for name in named if name in prose] or prose or named or columns
-        if len(named) == 1 and not _is_numbers([row.get(named[0]) for row in rows]):
-            return named
-        if len(candidates) == 1 and len(candidates[0].split()) < 4:
-            return candidates
-        raise AcosError(
-            f"Name the reviews' column with --text-column: {', '.join(map(repr, candidates))}."
-            " If that is a review itself, the file needs a row of headings."
+        # Optional comments can be empty, or absent from JSON, for a long way down.
+        columns = columns_of(rows)
+        wanted = [values for name, values in columns.items() if self._is_wanted(name)]
+        is_absent = self._is_json and len(wanted) < max(1, len(self._given))
+        if is_absent or (wanted and not any(wanted)):
+            filled = {name for name, values in columns.items() if values}
+            rows += islice((row for row in stream if self._fills_another(row, filled)), 20)
+        return _Sample(rows, columns_of(rows), remarks)
+
+    def _fills_another(self, row: Row, filled: set[str]) -> bool:
+        return not row.fault and any(
+            path not in filled and not is_blank(value) and self._is_wanted(path)
+            for path, value in leaves(row.values)
         )
 
-
-def _is_prose(values: list[Any]) -> bool:
-    lengths = [len(value.split()) for value in values if isinstance(value, str) and value.strip()]
-    return bool(lengths) and sum(lengths) >= 4 * len(lengths)
-
-
-def _is_numbers(values: list[Any]) -> bool:
-    filled = [str(value) for value in values if not is_blank(value)]
-    return bool(filled) and not any(char.isalpha() for value in filled for char in value)
-
-
-def _column_names(header: Iterable[Any]) -> list[str]:
-    names: list[str] = []
-    for i, cell in enumerate(header, 1):
-        name = f"column_{i}" if is_blank(cell) else " ".join(str(cell).split())
-        while name in names:
-            name = f"{name}_{i}"
-        names.append(name)
-    return names
+    @cached_property
+    def _text_columns(self) -> list[str]:
+        rows, columns, remarks = self._sample
+        if self._given:
+            return list(dict.fromkeys(require_column(name, columns) for name in self._given))
+        if remarks.doubtful_header and not any(map(is_text_name, columns)):
+            raise AcosError(
+                f"Line {remarks.doubtful_header} of {self.path} looks like data, so the file needs "
+                "a row of headings. If that line is the headings, name the reviews' column with "
+                f"--text-column: {quoted(columns)}."
+            )
+        return [choose_text_column(columns, (name for row in rows for name in row.values))]
 
 
-def _json_row(number: int, line: str) -> Row:
-    try:
-        values = json.loads(line)
-    except json.JSONDecodeError as error:
-        return Row(number, {"line": line}, f"not one whole JSON object a line ({error.msg})")
-    if not isinstance(values, dict):
-        return Row(number, {"line": line}, "not one whole JSON object a line")
-    return Row(number, values)
+def _value_fault(value: Any) -> str | None:
+    if isinstance(value, UnreadFormula):
+        return (
+            "the review is a formula with no stored value; open and save the workbook in a "
+            "spreadsheet program"
+        )
+    if is_error_cell(value):
+        return f"the cell holds the spreadsheet error {value.strip()}, not a review"
+    # A number passes, because "10" is the same answer in xlsx as it is in CSV.
+    if isinstance(value, list | dict | bytes | bool | date | time | timedelta):
+        return f"the review is a {type(value).__name__}, not text"
+    return None
