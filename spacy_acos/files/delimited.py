@@ -148,7 +148,7 @@ def _records(lines: Iterable[str], shape: _Shape) -> Iterator[Cells]:
                 # Many TSV files quote nothing, so there a lone quote is just a character.
                 if taken[0].count('"') % 2 and shape.delimiter != "\t":
                     fault = "a quote is opened and not closed"
-        elif 0 < shape.width < len(values):
+        elif len(taken) == 1 and 0 < shape.width < len(values):
             values = _reparse(taken[0], shape) or values
         if any(map(str.strip, values)):
             yield Cells(number, values, fault or _width_fault(values, shape))
@@ -186,9 +186,6 @@ def _swallows_rows(lines: list[str], shape: _Shape) -> bool:
     """An inch mark can close a stray quote. The lines of that one cell are then whole rows."""
     if len(lines) < 2 or shape.width < 2 or any('""' in line for line in lines):
         return False
-    # With no figures to check, "tea,coffee" would pass for a row, so the inch must be there.
-    if not shape.figures and shape.delimiter != "\t" and not _INCHES.search(lines[-1]):
-        return False
 
     def is_row(line: str) -> bool:
         values = _split(line, shape.delimiter)
@@ -206,7 +203,9 @@ def _swallows_rows(lines: list[str], shape: _Shape) -> bool:
     ):
         return False
     rows = sum(is_row(line) and not _THOUSANDS.match(line) for line in others)
-    return 2 * rows > len(others)
+    # A review's own line may look like a row by chance: "tea,coffee", or "2,then it broke".
+    is_sure = shape.delimiter == "\t" or _INCHES.search(lines[-1]) or (shape.figures and rows > 1)
+    return bool(is_sure) and 2 * rows > len(others)
 
 
 def _has_prose_delimiter(values: Sequence[str]) -> bool:

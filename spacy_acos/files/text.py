@@ -53,7 +53,8 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
         except UnicodeError as error:
             raise AcosError(
                 f"{path} is not {encoding.removesuffix('-sig')} text ({error}). Save it as UTF-8, "
-                "or name its encoding, such as --encoding cp1252 for a file from Windows."
+                "or name its encoding: --encoding cp1252 for a file from Windows, or mac-roman for "
+                "one from a Mac."
             ) from None
 
 

@@ -11,7 +11,7 @@ from .names import is_text_name, leaves, name_key, quoted
 # The values that are not blank, by column or dotted path.
 Columns = Mapping[str, Sequence[Any]]
 
-_TITLE_NAME = re.compile("title|headline|summary|subject|^pros$|^cons$")
+_TITLE_NAME = re.compile("(?<!job)title|headline|summary|subject|^pros$|^cons$")
 # Words of a review in results or labels, which are not the review.
 _QUAD_COLUMNS = {"aspect", "category", "opinion", "sentiment", "sent", "acoserror"}
 _MOST_LABELS = 12
@@ -51,6 +51,11 @@ def _is_free_text(values: Sequence[Any]) -> bool:
     return is_prose(values) and not is_titled and 10 * len(texts) >= len(values)
 
 
+def _is_punctuated(values: Sequence[Any]) -> bool:
+    texts = _texts(values)
+    return 2 * sum(text.rstrip().endswith((".", "!")) for text in texts) > len(texts)
+
+
 def _may_be_reviews(values: Sequence[Any]) -> bool:
     """Short reviews may; nothing, numbers, ids and a few labels such as "Positive" may not."""
     if any(isinstance(value, UnreadFormula) for value in values):
@@ -82,14 +87,14 @@ def choose_text_column(columns: Columns, top_level: Iterable[str]) -> str:
         or [name for name in prose if _is_free_text(columns[name])]
         or [name for name in named if name in worded]
         or [name for name in named if not any(map(_is_number, columns[name]))]
-        or [name for name in worded if _may_be_reviews(columns[name])]
-        or worded
+        or [name for name in worded if name in prose or _is_punctuated(columns[name])]
+        or (list(columns) if len(columns) == 1 else [])
     )
     if len(candidates) == 1:
         return candidates[0]
     if not candidates:
         raise AcosError(
-            f"No column holds text. Name the reviews' column with --text-column: {quoted(columns)}."
+            f"No column looks like reviews. Name theirs with --text-column: {quoted(columns)}."
         )
     candidates += other_text_columns(columns, candidates)
     raise AcosError(

@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from ..errors import AcosError
-from ..files.cells import csv_cells
+from ..files.delimited import csv_cells
 from ..files.text import DEFAULT_ENCODING, open_text
 from .categories import CategoriesSetting, Category, parse_categories
 

@@ -104,6 +104,11 @@ def test_an_inch_mark_does_not_close_a_stray_quote(table, reviews, keys, delimit
     assert others == texts[1:]
 
 
+def test_a_line_of_a_review_may_look_like_a_row(table, reviews):
+    texts = ["I rang\n555,then gave up", "Good.", "Bad."]
+    assert reviews(table("id,review\n" + "".join(f'1,"{text}"\n' for text in texts))) == texts
+
+
 def test_other_ways_of_quoting(table):
     content = 'place,review\n"Rome, Italy","So" good\nOslo,"A \\"fine\\", hot day"\nBern,Fine.\n'
     assert [list(row.values.values()) for row in table(content)][:2] == [

@@ -39,8 +39,9 @@ def test_an_unclear_column_lists_the_candidates(table, reviews):
         table(content).text_columns()
     with pytest.raises(AcosError, match="no column 'con'. The columns are: pros, cons, n"):
         table(content, text_column=["pros", "con"]).text_columns()
-    with pytest.raises(AcosError, match="No column holds text"):
-        table("id,review\n1,5\n2,4").text_columns()
+    for no_reviews in ("id,review\n1,5\n2,4", "id,branch\n1,Quay\n2,Old Town"):
+        with pytest.raises(AcosError, match="No column looks like reviews"):
+            table(no_reviews).text_columns()
     assert reviews(table(content, text_column="Cons ")) == [COLD]
 
 
