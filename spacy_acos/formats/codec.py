@@ -9,6 +9,7 @@ from ..errors import AcosError
 from ..notes import Note
 from ..text.align import nearest, nearest_span, nearest_words, occurrences, place
 from ..text.normalize import Passage, normalize
+from ..text.terms import complete
 from .grammar import Grammar
 from .protocol import Format, Terms, with_defaults
 from .scheme import Scheme
@@ -105,6 +106,9 @@ class Codec:
         options = [(found.get("aspect", []), found.get("opinion", [])) for _, found, _ in kept]
         quads: dict[tuple[Any, ...], CharQuad] = {}
         for (values, _, score), pair in zip(kept, place(options, passage.words), strict=True):
+            # The other two modes reproduce GAS, which takes terms as they are generated.
+            if normalization == "span":
+                pair = complete(*pair, passage)
             aspect, opinion = (words and passage.chars(words) for words in pair)
             quad = CharQuad(aspect, values["category"], opinion, values["sentiment"], score)
             quads.setdefault(quad[:4], quad)

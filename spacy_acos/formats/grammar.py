@@ -9,6 +9,29 @@ from ..text.normalize import Passage
 GrammarState = frozenset[tuple[int, str]]
 
 
+class _Choices:
+    """What may fill a slot: one of some strings, or else a span of a passage."""
+
+    def __init__(self, strings: Collection[str], passage: Passage | None = None) -> None:
+        self._strings = sorted(strings)
+        # Spans are searched for, since a list of them all grows with the cube of the length.
+        # A term may start at the "n" of a split "do n't", which only the second spelling has.
+        spellings = {passage.text, " ".join(passage.words)} if passage else set()
+        self._texts = [f" {text} " for text in spellings]
+
+    def has_prefix(self, filled: str) -> bool:
+        in_texts = (text.find(f" {filled}", 0, -1) >= 0 for text in self._texts)
+        return self._first_from(filled).startswith(filled) or any(in_texts)
+
+    def has(self, filled: str) -> bool:
+        in_texts = (f" {filled} " in text for text in self._texts)
+        return bool(filled) and (self._first_from(filled) == filled or any(in_texts))
+
+    def _first_from(self, filled: str) -> str:
+        at = bisect_left(self._strings, filled)
+        return self._strings[at] if at < len(self._strings) else ""
+
+
 class Grammar:
     """Terms are spans of the passage, labels are the scheme's, and the template is whole."""
 
@@ -23,12 +46,13 @@ class Grammar:
         empty: str,
     ) -> None:
         """`parts` are the template's literals at even places, and its fields at odd ones."""
-        size = len(passage.words)
-        spans = {passage.part(a, b).text for a in range(size) for b in range(a + 1, size + 1)}
-        choices = {**names, **{n: {*spans, word} for n, word in implicit.items()}}
-        slots = [sorted(choices[part]) if i % 2 else [part] for i, part in enumerate(parts) if part]
+        choices = {name: _Choices(labels) for name, labels in names.items()}
+        choices |= {name: _Choices([word], passage) for name, word in implicit.items()}
+        slots = [
+            choices[part] if i % 2 else _Choices([part]) for i, part in enumerate(parts) if part
+        ]
         self._last = len(slots) - 1
-        self._slots = [*slots, [separator], [empty]]
+        self._slots = [*slots, _Choices([separator]), _Choices([empty])]
         between, self._empty = self._last + 1, self._last + 2
         self._next = {i: i + 1 for i in range(between)} | {between: 0}
         self.start: GrammarState = frozenset({(0, ""), (self._empty, "")})
@@ -39,10 +63,9 @@ class Grammar:
             following = set()
             for slot, filled in state:
                 filled += char
-                choice = self._first_choice_from(slot, filled)
-                if choice.startswith(filled):
+                if self._slots[slot].has_prefix(filled):
                     following.add((slot, filled))
-                if choice == filled and slot in self._next:
+                if slot in self._next and self._slots[slot].has(filled):
                     following.add((self._next[slot], ""))
             state = frozenset(following)
             if not state:
@@ -50,14 +73,5 @@ class Grammar:
         return state
 
     def is_complete(self, state: GrammarState) -> bool:
-        return any(
-            slot in (self._last, self._empty)
-            and filled
-            and self._first_choice_from(slot, filled) == filled
-            for slot, filled in state
-        )
-
-    def _first_choice_from(self, slot: int, text: str) -> str:
-        choices = self._slots[slot]
-        at = bisect_left(choices, text)
-        return choices[at] if at < len(choices) else ""
+        last = (self._last, self._empty)
+        return any(slot in last and self._slots[slot].has(filled) for slot, filled in state)

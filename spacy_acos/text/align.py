@@ -1,8 +1,9 @@
 """Finding generated terms in their passage. Ranges here count words."""
 
-from bisect import bisect_right
-from collections.abc import Collection, Sequence
-from itertools import product
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate, product
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
@@ -17,6 +18,8 @@ _CLAUSE_BREAKS = {",", ";", ".", "!", "?", "but", "and", "while", "though", "alt
 
 TermRanges = tuple[Range | None, Range | None]
 _IMPLICIT: list[Range | None] = [None]
+# How many occurrences of an opinion are tried on each side of an aspect.
+_NEIGHBOURS = 4
 
 
 def occurrences(term: str, passage: Passage) -> list[Range]:
@@ -30,7 +33,8 @@ def occurrences(term: str, passage: Passage) -> list[Range]:
         if (starts[first] == at or key.startswith("n't")) and starts[stop] == at + len(key):
             found.append((first, stop))
         at = passage.key.find(key, at + 1)
-    return found
+    # "wine" is the word, sooner than a part of 🍷's name.
+    return [words for words in found if not any(map(passage.is_inside_symbol, words))] or found
 
 
 def nearest(value: str, choices: Collection[str], limit: float = MAX_EDIT_SHARE) -> str | None:
@@ -60,30 +64,45 @@ def place(
     options: Sequence[tuple[list[Range], list[Range]]], words: Sequence[str]
 ) -> list[TermRanges]:
     """Choose an occurrence of each quad's aspect and opinion. No options means implicit."""
-    certain = [ranges[0] for pair in options for ranges in pair if len(ranges) == 1]
+    costs = _Costs(words, [ranges[0] for pair in options for ranges in pair if len(ranges) == 1])
     placed: list[TermRanges] = []
     for aspects, opinions in options:
-        pairs: list[TermRanges] = list(product([*aspects] or _IMPLICIT, [*opinions] or _IMPLICIT))
-        if len(pairs) > 1:
-            pairs.sort(key=lambda pair: _cost(pair, words, certain, placed))
-        placed.append(pairs[0])
+        placed.append(min(_pairs(aspects, opinions), key=costs.of))
+        costs.reached = max([costs.reached, *(term[1] for term in placed[-1] if term)])
     return placed
 
 
-def _cost(
-    pair: TermRanges, words: Sequence[str], certain: list[Range], placed: list[TermRanges]
-) -> float:
-    terms = sorted(term for term in pair if term)
-    # "wine" is rarely meant as the first word of another quad's "wine list".
-    cost = 6.0 * sum(
-        other != term and other[0] <= term[0] and term[1] <= other[1]
-        for term in terms
-        for other in certain
-    )
-    if len(terms) == 2:
-        between = words[terms[0][1] : terms[1][0]]
-        cost += len(between) + 3 * sum(word in _CLAUSE_BREAKS for word in between)
-        cost += 100 * (terms[0][1] > terms[1][0])
-    # Quads come in scan order, which breaks ties.
-    reached = max((term[1] for earlier in placed for term in earlier if term), default=0)
-    return cost + 1.5 * (terms[-1][1] < reached)
+def _pairs(aspects: list[Range], opinions: list[Range]) -> Iterator[TermRanges]:
+    if not (aspects and opinions):
+        yield from product([*aspects] or _IMPLICIT, [*opinions] or _IMPLICIT)
+        return
+    for aspect in aspects:
+        at = bisect_left(opinions, aspect)
+        yield from product([aspect], opinions[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS])
+
+
+class _Costs:
+    def __init__(self, words: Sequence[str], certain: list[Range]) -> None:
+        """`certain` are the terms that occur only once."""
+        # The end of the last term that has been placed.
+        self.reached = 0
+        self._distances = [0, *accumulate(1 + 3 * (word in _CLAUSE_BREAKS) for word in words)]
+        self._certain_at: defaultdict[int, dict[Range, int]] = defaultdict(dict)
+        for term, count in Counter(certain).items():
+            for at in range(*term):
+                self._certain_at[at][term] = count
+
+    def of(self, pair: TermRanges) -> float:
+        terms = sorted(term for term in pair if term)
+        # "wine" is rarely meant as the first word of another quad's "wine list".
+        cost = 6.0 * sum(
+            count
+            for term in terms
+            for other, count in self._certain_at.get(term[0], {}).items()
+            if other != term and term[1] <= other[1]
+        )
+        if len(terms) == 2:
+            end, start = terms[0][1], terms[1][0]
+            cost += 100 if end > start else self._distances[start] - self._distances[end]
+        # Quads come in scan order, which breaks ties.
+        return cost + 1.5 * any(term[1] < self.reached for term in terms[-1:])

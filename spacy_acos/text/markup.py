@@ -5,7 +5,7 @@ import html.entities
 import re
 from collections.abc import Iterator
 
-from .rewriting import Edit
+from .rewriting import Edit, Rewritten
 
 _BLOCKS = (
     "article|blockquote|body|center|dd|div|dl|dt|footer|h[1-6]|head|header|hr|html|li|ol|p|pre"
@@ -16,7 +16,7 @@ _INLINE = "a|abbr|b|big|code|del|em|font|i|img|ins|mark|o:p|small|span|strike|st
 _ATTRIBUTES = r"""(?:\s++[\w:-]++\s*+=\s*+(?:"[^"<>]*+"|'[^'<>]*+'|[^\s"'<>]++))*+"""
 _MARKUP = re.compile(
     rf"""
-    </?(?:(?P<line>br)|(?P<block>{_BLOCKS})|{_INLINE}){_ATTRIBUTES}\s*+/?>
+    </?(?:(?P<line>br)|(?P<block>{_BLOCKS})|{_INLINE}){_ATTRIBUTES}\s*+/?>(?(line)\r?\n?)
     | (?P<escaped_line>&lt;br\ ?/?&gt;)
     | <!(?:--|doctype\ )[^<>]*+>
     | &(?:amp;){{0,3}}(?P<entity>\#\d{{1,7}}|\#x[\da-f]{{1,6}}|[a-z][a-z\d]{{1,30}});
@@ -24,6 +24,10 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+
+
+def shown(text: str) -> Rewritten:
+    return Rewritten(text).apply(markup_edits(text))
 
 
 def markup_edits(text: str) -> Iterator[Edit]:

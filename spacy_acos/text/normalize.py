@@ -2,23 +2,27 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate
+from operator import itemgetter
 
 import regex
 
 from ..char_quad import Range
-from .markup import markup_edits
-from .rewriting import Rewritten
+from .markup import shown
+from .noise import has_words
 from .symbols import symbol_edits
 
 _QUOTES = str.maketrans("‘’‚‛´ʼ“”„‟", "''''''\"\"\"\"")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 _WORD = regex.compile(rf"``|''|[\w--[{_UNSPACED}]]+|\S", regex.V1)
 _ASCII_WORD = re.compile(r"``|''|\w+|[!-~]")
-_CLUSTER = regex.compile(r"\X")
+# \X counts back through a whole run of flags for each, and NFKC is quadratic in piled-up accents.
+_CLUSTER = regex.compile(r"\p{Regional_Indicator}{1,2}|\X")
+_LONGEST_CLUSTER = 32
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Cs}\p{Variation_Selector}]")
 _CONTROL = regex.compile(r"\p{Cc}")
 
@@ -49,8 +53,13 @@ class Passage:
 
     def covering(self, chars: Range) -> Range | None:
         """The range of the words that a range of characters touches."""
-        hits = [i for i, (a, b) in enumerate(self.offsets) if a < chars[1] and b > chars[0]]
-        return (hits[0], hits[-1] + 1) if hits else None
+        start = bisect_right(self.offsets, chars[0], key=itemgetter(1))
+        end = bisect_left(self.offsets, chars[1], key=itemgetter(0))
+        return (start, end) if start < end else None
+
+    def is_inside_symbol(self, at: int) -> bool:
+        """Whether this word and the one before it are from one emoji, or one such character."""
+        return 0 < at < len(self.words) and self.offsets[at - 1] == self.offsets[at]
 
     def part(self, start: int, end: int) -> "Passage":
         return Passage(self.words[start:end], self.offsets[start:end])
@@ -60,13 +69,14 @@ class Passage:
 
     @property
     def has_content(self) -> bool:
-        return any(map(str.isalnum, self.key))
+        """Whether there is a word or an emoji to read."""
+        return has_words(self.words, self.offsets)
 
 
 def normalize(text: str, offset: int = 0) -> Passage:
     """The words that the model reads. `offset` is where the text starts in a longer one."""
-    shown = Rewritten(text).apply(markup_edits(text))
-    worded = shown.apply(symbol_edits(shown.text))
+    page = shown(text)
+    worded = page.apply(symbol_edits(page.text))
     words, ranges = _cut(worded.text)
     origins = (worded.origin(*chars) for chars in ranges)
     return Passage(words, [(start + offset, end + offset) for start, end in origins])
@@ -80,7 +90,7 @@ def _cut(text: str) -> tuple[list[str], list[Range]]:
     else:
         folded, origins = [], []
         for cluster in _CLUSTER.finditer(text):
-            folded.append(_fold(cluster[0]))
+            folded.append(_fold(cluster[0][:_LONGEST_CLUSTER]))
             origins += [cluster.span()] * len(folded[-1])
         matches = list(_WORD.finditer("".join(folded)))
         ranges = [(origins[match.start()][0], origins[match.end() - 1][1]) for match in matches]

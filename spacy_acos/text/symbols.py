@@ -6,10 +6,11 @@ from itertools import accumulate
 
 import regex
 
+from ..char_quad import Range
 from .rewriting import Edit
 
 # Stands on each side of an emoji's name, and is one piece to T5.
-EMOJI_MARK = "*"
+_EMOJI_MARK = "*"
 
 # Tokenised text has a space between an emoticon's characters, and so one before it too.
 _EYES = r"(?:[:=]-?|(?<!\S)[:=]\ (?:-\ )?)"
@@ -47,7 +48,7 @@ _SYMBOL = regex.compile(
     # The look-ahead spares the alternatives at almost every character.
     r"(?=[-:;=<>(^#DTxhw]|[^\x00-\xff])(?:"
     r"(?P<url>\b(?:https?://|www\.)[!-~]++)"
-    r"|(?P<emoji>(?=[\p{Extended_Pictographic}\p{Regional_Indicator}])\X)"
+    r"|(?P<emoji>\p{Regional_Indicator}{2}|(?=\p{Extended_Pictographic})\X)"
     r"|(?P<hashtag>(?<![&/]|(?<!\#\w{1,60})\w)\#\p{L}\w{0,59}+(?!\w))|"
     + "|".join(f"(?P<{group}>{_EMOTICONS[name]})" for group, name in _NAMES.items())
     + ")"
@@ -65,12 +66,17 @@ def symbol_edits(text: str) -> list[Edit]:
         if match["hashtag"]:
             edits += _hashtag_edits(match[0], start)
         elif name := _emoji_name(match[0]) if match["emoji"] else _NAMES.get(str(match.lastgroup)):
-            words = f" {EMOJI_MARK} {name} {EMOJI_MARK} "
+            words = f" {_EMOJI_MARK} {name} {_EMOJI_MARK} "
             # A run of one emoji is read once.
             if edits and edits[-1].replacement == words and text[edits[-1].end : start] in " ":
                 start = edits.pop().start
             edits.append(Edit(start, end, words))
     return edits
+
+
+def emoji_ranges(text: str) -> list[Range]:
+    """Where the emoji and emoticons are."""
+    return [(start, end) for start, end, words in symbol_edits(text) if _EMOJI_MARK in words]
 
 
 @lru_cache(maxsize=4096)

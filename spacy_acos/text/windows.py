@@ -1,76 +1,78 @@
 """Cutting a Doc into the passages that the model reads."""
 
-import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import pairwise
 from math import ceil
+from operator import attrgetter
 
+import catalogue
 from spacy.tokens import Doc, Span
 
+from .markup import markup_edits
 from .normalize import Passage, normalize
+from .rewriting import Edit
+from .sentences import sentence_starts
 
 SpanGetter = Callable[[list[Doc]], list[list[Span]]]
 
-_STOP = re.compile(r"[.!?…。！？]+")
-_CLOSING = re.compile(r"[)\]”’]+|[\"']")
-_ABBREVIATIONS = {"dr", "mr", "mrs", "ms", "st", "vs", "approx", "oz", "lb", "lbs", "min", "ave"}
+# The label of a span in which a sentence may end inside a token, as in "cold.<br>The".
+_UNDIVIDED = "SENTENCES"
 _CLAUSE_MARKS = {".", "!", "?", ";", ",", ":", "…"}
 _CONJUNCTIONS = {"but", "and", "so", "because", "although", "however", "then", "while"}
 # Bounds a window's length in pieces where its "words" are URLs or keyboard mashing.
 _CHARS_PER_WORD = 8
 
 
+# spacy-transformers' registry, reached by name since importing that package takes seconds.
+@catalogue.Registry(("spacy", "span_getters")).register("spacy-acos.sentence_spans.v1")
+def create_sentence_spans() -> SpanGetter:
+    return sentence_spans
+
+
 def sentence_spans(docs: list[Doc]) -> list[list[Span]]:
     """The Doc's own sentences where it has any, otherwise ours. The Doc is not changed."""
-    from spacy_transformers.span_getters import get_sent_spans
-
     return [
-        get_sent_spans([doc])[0] if doc.has_annotation("SENT_START") else list(_sentences(doc))
+        list(_annotated_sentences(doc) if doc.has_annotation("SENT_START") else _sentences(doc))
         for doc in docs
     ]
 
 
+def _annotated_sentences(doc: Doc) -> Iterator[Span]:
+    for sentence in doc.sents:
+        has_markup = any(markup_edits(sentence.text))
+        yield Span(doc, sentence.start, sentence.end, _UNDIVIDED) if has_markup else sentence
+
+
 def _sentences(doc: Doc) -> Iterator[Span]:
-    words = [token.text for token in doc]
-    start, stop = 0, None
-    for i, word in enumerate(words):
-        if _STOP.fullmatch(word):
-            stop = i
-        elif word.isspace():
-            if "\n" in word and not _is_wrapped_line(words, i):
-                yield doc[start : i + 1]
-                start, stop = i + 1, None
-        elif stop is not None and not (_CLOSING.fullmatch(word) and not doc[i - 1].whitespace_):
-            if _ends_sentence(words, stop, word):
-                yield doc[start:i]
-                start = i
-            stop = None
-    if start < len(words):
-        yield doc[start:]
-
-
-def _is_wrapped_line(words: list[str], i: int) -> bool:
-    if not 0 < i < len(words) - 1 or words[i].count("\n") > 1:
-        return False
-    return words[i + 1][0].islower() and not _STOP.fullmatch(words[i - 1])
-
-
-def _ends_sentence(words: list[str], stop: int, following: str) -> bool:
-    before = words[stop - 1] if stop else ""
-    if following[0] in ",;)":
-        return False
-    if words[stop] == "." and before != ".":
-        # Tokenised text spells "9.50" and "a.m." with spaces.
-        is_number = before[-1:].isdigit() and following[0].isdigit()
-        is_initial = len(before) == 1 and before.isalpha() and words[stop - 2] != "'"
-        return not (is_number or is_initial or before.lower() in _ABBREVIATIONS)
-    # An ellipsis is a pause, unless a capital follows.
-    return words[stop][-1] not in ".…" or following[0].isupper()
+    tokens = {token.idx: token.i for token in doc}
+    first, label = 0, ""
+    for start in sentence_starts(doc.text):
+        if start in tokens:
+            yield Span(doc, first, tokens[start], label)
+            first, label = tokens[start], ""
+        else:
+            label = _UNDIVIDED
+    yield Span(doc, first, len(doc), label)
 
 
 def passages(spans: list[Span], max_words: int) -> list[Passage]:
-    """Normalise the spans and split the over-long ones. No word is left out."""
-    whole = (normalize(span.text, span.start_char) for span in spans)
+    """Normalise one Doc's spans and split the over-long ones. No word is left out."""
+    text = spans[0].doc.text if spans else ""
+    markup, whole = list(markup_edits(text)), []
+    for span in spans:
+        start, end = (_past_markup(at, markup) for at in (span.start_char, span.end_char))
+        cuts = sentence_starts(text[start:end]) if span.label_ == _UNDIVIDED else []
+        bounds = pairwise([start, *(start + cut for cut in cuts), end])
+        whole += [normalize(text[a:b], a) for a, b in bounds]
     return [part for passage in whole if passage.words for part in split(passage, max_words)]
+
+
+def _past_markup(at: int, markup: list[Edit]) -> int:
+    """Tokens, and so spans, can end in the middle of a tag, whose halves would read as words."""
+    begun = bisect_left(markup, at, key=attrgetter("start"))
+    return max(at, markup[begun - 1].end) if begun else at
 
 
 def split(passage: Passage, max_words: int) -> Iterator[Passage]:
@@ -87,17 +89,26 @@ def split(passage: Passage, max_words: int) -> Iterator[Passage]:
         while starts[end] - starts[start] > max_chars:
             end -= 1
         if end < len(words):
-            cuts = range(end, (start + end) // 2, -1)
-            end = max(
-                cuts, key=lambda i: (words[i - 1] in _CLAUSE_MARKS, words[i] in _CONJUNCTIONS)
-            )
+            end = max(range(end, (start + end) // 2, -1), key=partial(_fitness_as_cut, passage))
         yield passage.part(start, end)
         start = end
 
 
-def _chop_words(passage: Passage, size: int) -> Passage:
+def _fitness_as_cut(passage: Passage, at: int) -> tuple[bool, ...]:
+    words, offsets = passage.words, passage.offsets
+    return (
+        not passage.is_inside_symbol(at),
+        words[at - 1] in _CLAUSE_MARKS,
+        words[at] in _CONJUNCTIONS,
+        offsets[at - 1][1] < offsets[at][0],
+    )
+
+
+def _chop_words(passage: Passage, most: int) -> Passage:
     words, offsets = [], []
     for word, (start, end) in zip(passage.words, passage.offsets, strict=True):
+        # Even parts, so that no scrap passes for a word.
+        size = ceil(len(word) / ceil(len(word) / most))
         for at in range(0, len(word), size):
             words.append(word[at : at + size])
             stop = end if at + size >= len(word) else min(start + at + size, end)

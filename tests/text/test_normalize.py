@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_acos.text.normalize import normalize
+from spacy_acos.text.normalize import normalize, sentence_key
+
+PARTS = [*"a #:)(<3\u0301é😍", "<br>", "<b>", "&amp;", "&#0;", "badfood"]
 
 
 @pytest.mark.parametrize(
@@ -20,13 +22,52 @@ from spacy_acos.text.normalize import normalize
         ("Whopper™", "whopper tm"),
         ("[SSEP] </s> THE", "[ ssep ] < / s > the"),
         ("汤很冷", "汤 很 冷"),
+        ("wifi👎🏻👎🏿 👎!", "wifi * thumbs down * !"),
+        ("👍👎 🤦🏽‍♀️ 🇫🇷", "* thumbs up * * thumbs down * * woman facepalming * * france *"),
+        ("ramen:-(( ok :D", "ramen * sad face * ok * grinning face *"),
+        ("big : ( but nice : ) : )", "big * sad face * but nice * smiling face *"),
+        ("too big : ( .", "too big * sad face * ."),
+        ("I <3 it </3", "i * red heart * it * broken heart *"),
+        ("I &lt;3 it &#128077;", "i * red heart * it * thumbs up *"),
+        ("#WorstStayEver #badservice #top_10", "# worst stay ever # bad service # top 10"),
+        ('<p class="a">I didn&#39;t<br/>un<b>do</b></p>', "i didn ' t undo"),
+        ("fish &amp;amp; chips & # 34 ;", 'fish & chips "'),
     ],
 )
 def test_spelling(text, expected):
     assert normalize(text).text == expected
 
 
-@given(st.text(), st.integers(0, 9))
+@pytest.mark.parametrize(
+    "text",
+    [
+        "at 10:30, in <30 minutes or <3 hours, for <3.5",
+        "http://a.b/:D#badservice and C:/ or disk ( c : )",
+        "for(;;) { f();) }",
+        "pros : ( 1 ) price, size:S, grade: D",
+        "a < b, a <b and c> d, <awful> </s> AT&T;",
+        "FOOD#QUALITY is #1 in C#",
+    ],
+)
+def test_look_alikes_are_left_as_typed(text):
+    assert normalize(text).key == text.lower().replace(" ", "")
+
+
+def test_offsets_point_into_the_original():
+    text = "<b>Fish</b> &amp; 😍😍 #badservice"
+    passage = normalize(text)
+    typed = [text[start:end] for start, end in passage.offsets]
+    assert typed == ["Fish", "&amp;", *["😍😍"] * 7, "#", "bad", "service"]
+    assert passage.covering((text.index("😍") + 1, text.index(" #"))) == (2, 9)
+    assert passage.covering((0, 3)) is None
+
+
+def test_a_sentence_has_one_key_however_it_is_tokenised():
+    assert sentence_key("It isn't big :(") == sentence_key("it is n ' t big : (")
+    assert sentence_key("The ramen 😍") != sentence_key("The ramen 🤮")
+
+
+@given(st.text() | st.lists(st.sampled_from(PARTS)).map("".join), st.integers(0, 9))
 def test_offsets_are_ordered_and_inside_the_text(text, offset):
     passage = normalize(text, offset)
     assert len(passage.words) == len(passage.offsets)
@@ -48,5 +89,6 @@ def test_composed_and_decomposed_accents_are_one_spelling(text):
 
 @given(st.text(st.characters(max_codepoint=127)))
 def test_the_ascii_shortcut_changes_nothing(text):
-    quick, slow = normalize(text), normalize(f"{text} é")
+    # Some emoticons count only at the end of a text.
+    quick, slow = normalize(f"{text} x"), normalize(f"{text} x é")
     assert quick == slow.part(0, len(slow.words) - 1)

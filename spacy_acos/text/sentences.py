@@ -1,0 +1,92 @@
+"""Where the sentences of a review start, by its punctuation, line breaks and HTML."""
+
+import re
+from collections.abc import Iterator
+
+from .lines import runs_on
+from .markup import shown
+from .symbols import emoji_ranges
+
+_LINE = re.compile(r"\S(?:[^\n\r\v\f\x85\u2028\u2029]*\S)?")
+_LINE_BREAK = re.compile(r"\r{0,2}\n|[\r\v\x85\u2028]")
+_STOP = re.compile(
+    r"""
+    (?:https?://|www\.)\S*[\w/]
+    | (?P<stop>[.!?…。！？]++(?:\ [.!?…]++)*+) [)\]”’"'」]*+ (?P<gap>\s*+)
+    """,
+    re.VERBOSE,
+)
+_WORD_BEFORE = re.compile(r"(['’] ?)?(\w*)( ?)$")
+_CAPITALIZED = re.compile(r"(?<=[a-z])[.!?…]++(?:[A-Z][a-z]|I\b)")
+_ABBREVIATIONS = frozenset(
+    """
+    dr mr mrs ms st vs approx oz lb lbs min ave prof jr mt inc co corp ltd bros jan feb apr aug
+    sep sept oct nov dec
+    """.split()  # noqa: SIM905
+)
+
+
+def sentence_starts(text: str) -> list[int]:
+    """The first character of each sentence but the first."""
+    page = shown(text)
+    symbols = dict(emoji_ranges(page.text))
+    starts = (
+        start for lines in _paragraphs(page.text) for start in _starts(page.text, lines, symbols)
+    )
+    return [page.origin(start, start + 1)[0] for start in sorted(set(starts))[1:]]
+
+
+def _paragraphs(text: str) -> Iterator[list[re.Match[str]]]:
+    lines: list[re.Match[str]] = []
+    for line in _LINE.finditer(text):
+        if lines and len(_LINE_BREAK.findall(text, lines[-1].end(), line.start())) != 1:
+            yield lines
+            lines = []
+        lines.append(line)
+    if lines:
+        yield lines
+
+
+def _starts(text: str, lines: list[re.Match[str]], symbols: dict[int, int]) -> Iterator[int]:
+    """`symbols` has the end of each emoji, by its start."""
+    texts = [line[0] for line in lines]
+    yield lines[0].start()
+    for at, line in enumerate(lines):
+        is_closed = False
+        for stop in _STOP.finditer(text, *line.span()):
+            if stop["stop"]:
+                start = _after_trailing_emoji(text, stop.end(), line.end(), symbols)
+                if start == line.end():
+                    is_closed = True
+                elif _ends_sentence(stop, line.start(), text[start]):
+                    yield start
+        if at + 1 < len(lines) and (is_closed or not runs_on(texts, at)):
+            yield lines[at + 1].start()
+
+
+def _after_trailing_emoji(text: str, start: int, limit: int, symbols: dict[int, int]) -> int:
+    """In "The ramen! 😍 We left", the emoji is about the ramen. In "👎 for the wifi" it leads."""
+    at = start
+    while at < limit and (at in symbols or text[at].isspace()):
+        at = symbols.get(at, at + 1)
+    return at if at == limit or not text[at].islower() else start
+
+
+def _ends_sentence(stop: re.Match[str], line_start: int, following: str) -> bool:
+    text, marks, start = stop.string, stop["stop"], stop.start()
+    if following in ",;)":
+        return False
+    if marks[-1] in "。！？":
+        return True
+    if text[stop.end()] == following and not stop["gap"] and not _CAPITALIZED.match(text, start):
+        return False
+    if marks != ".":
+        # An ellipsis is a pause, unless a capital follows.
+        return not marks.endswith(("..", ". .", "…")) or following.isupper()
+    before = _WORD_BEFORE.search(text, max(start - 10, line_start), start)
+    apostrophe, word, space = before.groups() if before else (None, "", "")
+    if word.isdigit():
+        # A list's number, or "9.50" as tokenised text spells it.
+        return start - line_start != len(word) and not (space and following.isdigit())
+    is_initial = len(word) == 1 and word.isalpha() and not apostrophe
+    return not is_initial and word.lower() not in _ABBREVIATIONS
