@@ -52,7 +52,7 @@ def test_nearest_is_limited():
 def test_domains_are_told_by_their_words():
     texts = {"food": "the soup was cold", "bikes": "the saddle was hard"}
     classifier = DomainClassifier(
-        {name: count_words([text.split()]) for name, text in texts.items()}
+        list(texts), {name: count_words([text.split()]) for name, text in texts.items()}
     )
     assert classifier.choose(["the", "saddle", "squeaks"]) == "bikes"
     assert classifier.choose([]) == "food"
