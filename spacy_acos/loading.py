@@ -5,6 +5,7 @@ from typing import Any
 
 import spacy
 from spacy.language import Language
+from thinc.api import ConfigValidationError
 
 from .errors import AcosError
 from .pipeline.component import AcosGenerator
@@ -14,7 +15,14 @@ FACTORY = "acos_generator"
 
 def load_pipeline(model: str | None = None, **settings: Any) -> Language:
     """`model` is a saved pipeline, an installed one, or whatever the component's setting takes."""
-    settings = {name: value for name, value in settings.items() if value is not None}
+    given = {name: value for name, value in settings.items() if value is not None}
+    try:
+        return _load(model, given)
+    except ConfigValidationError as error:
+        raise AcosError(f"The pipeline's settings are not valid. {str(error).strip()}") from None
+
+
+def _load(model: str | None, settings: dict[str, Any]) -> Language:
     folder = None
     if model and (Path(model) / "config.cfg").exists():
         folder = Path(model)

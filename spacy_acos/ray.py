@@ -1,6 +1,7 @@
 """Extraction on Ray Data. Needs the extra `spacy_acos[ray]`."""
 
 import json
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -43,7 +44,7 @@ class AcosExtractor:
         self._nlp = load_pipeline(model, **settings)
         self._component = generator_of(self._nlp)
         # Every block needs the same type, also one with no quads.
-        has_categories = self._nlp.get_pipe_config(self._component.name).get("categories")
+        has_categories = self._component.settings.categories
         fields = QUAD_FIELDS | CATEGORY_FIELDS if has_categories else QUAD_FIELDS
         self._quads_type = pyarrow.list_(pyarrow.struct({n: _TYPES[t] for n, t in fields.items()}))
 
@@ -79,10 +80,9 @@ class _CountingAcosExtractor(AcosExtractor):
 
 def count_actors(nodes: Iterable[Mapping[str, float]], on_gpu: bool) -> int:
     """One for each GPU or core, as far as each node's memory goes."""
+    needs = {"CPU": 1, "memory": _ACTOR_BYTES} | ({"GPU": 1} if on_gpu else {})
     return sum(
-        int(min(node.get("CPU", 0), node.get("GPU" if on_gpu else "CPU", 0), fitting))
-        for node in nodes
-        for fitting in [node.get("memory", 0) // _ACTOR_BYTES]
+        int(min(node.get(name, 0) // need for name, need in needs.items())) for node in nodes
     )
 
 
@@ -110,6 +110,8 @@ def analyze_on_ray(
         ray.put(pyarrow.table({"texts": [chunk]}))
         for chunk in chunks(texts, "cuda" if on_gpu else "cpu")
     ]
+    # Ray has deprecated the only way to pass the limits on restarts.
+    warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
     results = ray.data.from_arrow_refs(blocks).map_batches(
         _CountingAcosExtractor,
         fn_constructor_kwargs=dict(settings),

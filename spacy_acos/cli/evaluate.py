@@ -10,7 +10,13 @@ from ..errors import AcosError
 from ..evaluation import evaluate
 from ..formats.codec import NORMALIZATIONS
 from ..loading import load_pipeline
-from .options import add_model_options, check_output, format_table, model_settings
+from .options import (
+    add_categories_option,
+    add_model_options,
+    check_output,
+    format_table,
+    model_settings,
+)
 
 FORMAT_VERSION = 1
 
@@ -19,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", type=Path, help="a .spacy file from `convert`")
     parser.add_argument("-o", "--output", type=Path, help="also write the scores as JSON")
     add_model_options(parser, default_domain="the corpus's own")
+    add_categories_option(parser)
     parser.add_argument("--normalization", choices=NORMALIZATIONS)
     parser.add_argument("--constrained", action="store_true", default=None)
     parser.add_argument("--changes", action="store_true", help="list what normalisation changed")

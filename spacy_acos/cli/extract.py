@@ -1,9 +1,11 @@
 """Extract the quads of every review in a file."""
 
+import os
 import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from ..errors import AcosError
@@ -13,7 +15,7 @@ from ..extraction.source import counted
 from ..files.manifest import JOURNAL_SUFFIX
 from ..files.results import ERROR
 from ..files.writers import json_line
-from .options import check_output, tell
+from .options import is_same_file, tell
 from .records import SOME_BAD_ROWS, add_input_arguments, open_records
 
 
@@ -53,10 +55,14 @@ def _reuses_results(args: Namespace) -> bool:
 
 def _to_file(args: Namespace) -> int:
     output = Output(args.output, args.layout, tell)
-    inputs = [args.file, Path(args.categories).expanduser()] if args.categories else [args.file]
-    for path in output.files:
-        for given in inputs:
-            check_output(path, given, overwrite=True)
+    inputs = (
+        [args.file, Path(os.path.expanduser(args.categories))] if args.categories else [args.file]
+    )
+    for path, given in product(output.files, inputs):
+        if is_same_file(path, given):
+            raise AcosError(
+                f"Writing {output.path} would replace {path}, which is read. Name another output."
+            )
     with (
         output.claim(resume=args.resume, overwrite=args.overwrite),
         open_records(
@@ -65,8 +71,8 @@ def _to_file(args: Namespace) -> int:
     ):
         try:
             return output.write(source, model_is_named=bool(args.model))
-        except BaseException as error:
-            if not isinstance(error, AcosError) and output.journal.path.exists():
+        except BaseException:
+            if output.is_resumable:
                 tell("The rows done so far are kept. Add --resume to go on.")
             raise
 

@@ -62,13 +62,13 @@ def add_overwrite_option(parser: ArgumentParser) -> None:
 
 
 def check_output(output: Path, source: Path, overwrite: bool) -> None:
-    if _is_same_file(output, source):
+    if is_same_file(output, source):
         raise AcosError(f"{output} is the input. Name another output.")
     if output.exists() and not overwrite:
         raise AcosError(f"{output} exists. Pass --overwrite to replace it.")
 
 
-def _is_same_file(output: Path, source: Path) -> bool:
+def is_same_file(output: Path, source: Path) -> bool:
     try:
         read = os.fstat(sys.stdin.fileno()) if str(source) == "-" else source.stat()
         return output.is_file() and os.path.samestat(output.stat(), read)

@@ -11,6 +11,7 @@ from pathlib import Path
 from ..extraction.earlier import EarlierResults
 from ..extraction.job import Job
 from ..extraction.source import Source, counted
+from ..files.manifest import finished_manifest
 from ..files.results import holds_results
 from ..files.tables import FILE_FORMATS, Table
 from .options import (
@@ -55,22 +56,27 @@ def open_records(
     args: Namespace, *, reuse_results: bool = True, resumed_domain: str | None = None
 ) -> Iterator[Source]:
     """Tells what is read, and at the end what was left out. The model loads when it is needed."""
-    settings, name = model_settings(args), str(args.file)
+    settings = model_settings(args)
+    name = "<stdin>" if str(args.file) == "-" else str(args.file)
     source: Source
     with open_table(args) as table:
-        is_results = holds_results(table)
+        is_results, warnings = holds_results(table), []
         if is_results and reuse_results:
             source = earlier = EarlierResults(table, name, settings, tell)
-            lines = [f"Warning: {line}" for line in earlier.warnings()]
+            warnings += earlier.warnings()
         else:
+            if is_results:
+                finished_manifest(table.path)
+                warnings.append(f"{name} already has quads. Its reviews are read anew.")
             source = Job(
                 table, name, settings, tell, on_ray=args.ray, resumed_domain=resumed_domain
             )
-            lines = [f"Note: {name} already has quads. Its reviews are read anew."] * is_results
-        found = "the results of " * source.is_results + counted(source.rows, "row")
-        described = source.table.describe() if source.text_columns else []
-        for line in (*described, f"{name} has {found}.", *lines):
+        for line in source.table.describe() if source.text_columns else ():
             tell(line)
+        found = counted(source.rows, "review" if source.is_results else "row")
+        tell(f"{name} has {'the results of ' if source.is_results else ''}{found}.")
+        for warning in warnings:
+            tell(f"Warning: {warning}")
         yield source
         for line in source.notes():
             tell(line)

@@ -1,5 +1,6 @@
 """Print the quads of a text. The word `show` can be left out."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from ..errors import AcosError
 from ..extraction.analysis import language_of_doc, readable, review_fault
 from ..files.tables import FILE_FORMATS
 from ..loading import generator_of, load_pipeline
+from ..text.tokenizing import make_doc
 from .options import add_categories_option, add_model_options, format_table, model_settings
 
 
@@ -17,21 +19,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_categories_option(parser)
 
 
+def _is_file_name(word: str) -> bool:
+    suffix = Path(word).suffix[1:].lower()
+    return suffix in (*FILE_FORMATS, "json", "gz") and (" " not in word or os.path.isfile(word))
+
+
 def run(args: Namespace) -> int:
     text = readable(" ".join(args.text))
-    if name := next(
-        (w for w in args.text if " " not in w and Path(w).suffix[1:] in FILE_FORMATS), None
-    ):
+    if name := next(filter(_is_file_name, args.text), None):
         raise AcosError(
             f"For a file, use `spacy-acos extract {name}` or `spacy-acos report {name}`."
         )
     if fault := review_fault(text):
         raise AcosError(fault)
     nlp = load_pipeline(**model_settings(args))
-    doc, elements = nlp(text), generator_of(nlp).elements
-    if language := language_of_doc(doc):
-        print(f"This text is in a language that the model does not read ({language}).")
-        return 0
+    doc, elements = nlp(make_doc(nlp, text)), generator_of(nlp).elements
     quads = [quad.to_dict() for quad in doc._.quads]
     rows = [
         [
@@ -41,6 +43,11 @@ def run(args: Namespace) -> int:
         for quad in quads
     ]
     header = [name.upper() for name in (*elements, "score")]
-    print(format_table([header, *rows]) if rows else "No opinion found.")
+    language = language_of_doc(doc)
+    if rows or not language:
+        print(format_table([header, *rows]) if rows else "No opinion found.")
+    if language:
+        part = "Part of this text" if rows else "This text"
+        print(f"{part} is in a language that the model does not read ({language}).")
     print(f"Domain: {doc._.acos_domain}")
     return 0

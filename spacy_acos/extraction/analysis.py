@@ -7,6 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..files.results import LANGUAGE, Result
+from ..text.tokenizing import make_doc
 
 MAX_CHARACTERS = 100_000
 
@@ -14,7 +15,10 @@ MAX_CHARACTERS = 100_000
 _CHUNK_CHARACTERS = {"cpu": 40_000, "cuda": 1_000_000}
 _CHUNK_ROWS = 20_000
 # The kinds of note that say that quads may be missing, and what each counts.
-LOSSES = {"dropped": "generated quads", "truncated": "sentences' targets"}
+LOSSES = {
+    "dropped": "Generated quads that were dropped",
+    "truncated": "Sentences in which the model reached its length limit",
+}
 
 
 def review_fault(text: Any) -> str | None:
@@ -32,7 +36,7 @@ def readable(value: Any) -> str:
 
 
 def language_of_doc(doc: Doc) -> str | None:
-    """The language of a text that the model could not read."""
+    """The language of a text, or of a part of it, that the model could not read."""
     notes = (note for note in doc._.acos_notes if note["kind"] == "language")
     return next((note["language"] for note in notes), None)
 
@@ -40,7 +44,7 @@ def language_of_doc(doc: Doc) -> str | None:
 def analyze(nlp: Language, texts: Sequence[str]) -> list[Result]:
     # Without a zone, the vocabulary would keep every word of the stream.
     with nlp.memory_zone():
-        docs = nlp.pipe(texts)
+        docs = nlp.pipe(make_doc(nlp, text) for text in texts)
         return [_result(text, doc) for text, doc in zip(texts, docs, strict=True)]
 
 

@@ -29,14 +29,13 @@ class Analyzer:
         return Analyzer(self._settings | {"domain": domain}, on_ray=self._on_ray)
 
     @property
-    def config(self) -> dict[str, Any]:
-        """The settings that decide the results."""
-        config = self._nlp.config["components"][self.component.name]
-        return {name: value for name, value in config.items() if name not in ("model", "device")}
-
-    @property
     def signature(self) -> str:
-        return join_model(self.component.loaded_model.fingerprint, self.config)
+        """The weights and the settings that decide the results."""
+        config = self._nlp.config["components"][self.component.name]
+        settings = {
+            name: value for name, value in config.items() if name not in ("model", "device")
+        }
+        return join_model(self.component.loaded_model.fingerprint, settings)
 
     def __call__(self, texts: Iterable[str]) -> Iterator[Result]:
         if self._on_ray:

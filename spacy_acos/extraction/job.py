@@ -22,7 +22,7 @@ from .analyzer import Analyzer
 from .source import Source, Tell
 
 # What the domain is chosen from.
-_SAMPLE_REVIEWS, _SAMPLE_CHARACTERS = 200, 2_000
+_SAMPLE_REVIEWS = 200
 _GENERAL = "general"
 
 
@@ -61,19 +61,25 @@ class Job(Source):
         component = analyzer.component
         if "domain" in self._settings or component.settings.domain != AUTO:
             return analyzer
-        if not hasattr(component, "choose_domain"):
-            return analyzer
         if self._resumed_domain in (AUTO, *component.domains):
-            domain, why = str(self._resumed_domain), "as when this run began"
-        elif analyzer.config.get("categories") and _GENERAL in component.domains:
+            self._tell(f"Domain: {self._resumed_domain}, as when this run began.")
+            return analyzer.in_domain(str(self._resumed_domain))
+        if component.settings.categories and _GENERAL in component.domains:
             domain, why = _GENERAL, "as is usual with your own categories"
         else:
             domain, why = component.choose_domain(self._sample()), "chosen for the whole file"
-        if others := [name for name in component.domains if name != domain]:
+        others = ", ".join(name for name in component.domains if name != domain)
+        if domain == AUTO:
             self._tell(
-                f"Domain: {domain}, {why}. To change it, pass --domain with one of "
-                f"{', '.join(others)}, or --domain auto to choose for each review."
+                "Domain: chosen for each review, since no one domain fits the file. To use one for "
+                f"all, pass --domain with one of {others}."
             )
+            return analyzer
+        advice = (
+            f" To change it, pass --domain with one of {others}, or --domain auto to choose for "
+            "each review."
+        )
+        self._tell(f"Domain: {domain}, {why}.{advice if others else ''}")
         return analyzer.in_domain(domain)
 
     def _sample(self) -> list[str]:
@@ -82,7 +88,7 @@ class Job(Source):
         edges = [self._filled_rows * i // max(size, 1) for i in range(size + 1)]
         places = {chance.randrange(start, end) for start, end in pairwise(edges)}
         texts = (text for row in self._rows() if (text := self._review(row).text.strip()))
-        return [text[:_SAMPLE_CHARACTERS] for i, text in enumerate(texts) if i in places]
+        return [text for i, text in enumerate(texts) if i in places]
 
     @property
     def domain(self) -> str | None:
@@ -91,7 +97,7 @@ class Job(Source):
 
     @property
     def categories(self) -> list[str]:
-        if categories := self._analyzer.config.get("categories"):
+        if categories := self._analyzer.component.settings.categories:
             return [category.name for category in parse_categories(categories)]
         return list(self._analyzer.component.labels) if self.domain else []
 
@@ -122,9 +128,5 @@ class Job(Source):
 
     def notes(self) -> list[str]:
         counts = self._analyzer.counts if "_analyzer" in vars(self) else {}
-        losses = [
-            f"Note: {counts[kind]:,} {what} were {kind}."
-            for kind, what in LOSSES.items()
-            if counts.get(kind)
-        ]
+        losses = [f"{what}: {counts[kind]:,}." for kind, what in LOSSES.items() if counts.get(kind)]
         return super().notes() + losses

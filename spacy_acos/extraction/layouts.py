@@ -1,11 +1,14 @@
 """The outputs that are made from a finished journal: tables, and tasks for Label Studio."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..corpus.label_studio import to_task
 from ..files.column_types import Column
+from ..files.names import unique_names, value_at
 from ..files.results import (
     CATEGORY_FIELDS,
     ERROR,
@@ -19,6 +22,7 @@ from ..files.results import (
     language_field,
 )
 from ..files.tables import kind_of
+from ..files.text import open_seekable
 from ..files.writers import json_line, plain, write_table
 from .source import Source
 from .verdicts import Verdicts
@@ -38,6 +42,7 @@ Entries = Callable[[], Iterable[Entry]]
 
 def write_flat(path: Path, kind: str, source: Source, entries: Entries, *, wide: bool) -> None:
     """A row for each quad and for each review with none, or with `wide` one for each review."""
+    entries = partial(_with_text_columns, entries, source.text_columns)
     names: dict[str, Any] = {}
     marks: set[str] = set()
     verdicts, quad_fields = Verdicts(source.categories), QUAD_FIELDS
@@ -70,12 +75,24 @@ def write_flat(path: Path, kind: str, source: Source, entries: Entries, *, wide:
     write_table(path, kind, columns, rows)
 
 
+def _with_text_columns(entries: Entries, text_columns: list[str]) -> Iterator[Entry]:
+    """A review inside a JSON object gets a column, such as `review.text`, to be read in."""
+    for entry in entries():
+        values = dict(entry.values)
+        for column in text_columns:
+            with suppress(KeyError):
+                values[column] = value_at(entry.values, column)
+        yield entry._replace(values=values)
+
+
 def _input_columns(source: Source, names: Mapping[str, str]) -> Iterator[Column]:
     kind, types = source.table.kind or kind_of(source.table.path), {}
     if kind == "parquet":
         from pyarrow.parquet import read_schema
 
-        types = {field.name: field.type for field in read_schema(source.table.path)}
+        with open_seekable(source.table.path) as file:
+            schema = read_schema(file)
+        types = dict(zip(unique_names(schema.names), schema.types, strict=True))
     for name, renamed in names.items():
         is_untyped = kind in ("csv", "tsv", "txt") and name not in source.text_columns
         yield Column(renamed, types.get(name), is_untyped)

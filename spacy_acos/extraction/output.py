@@ -6,8 +6,10 @@ is made from the journal at the end.
 
 import hashlib
 import os
+import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +39,8 @@ _KINDS = {
 # A later release may have more settings. These are the ones that the command line can change.
 _FLAGS = ("domain", "decoding", "threshold", "categories")
 
+Records = Iterator[dict[str, Any]]
+
 
 class Output:
     def __init__(self, path: Path, layout: str, tell: Tell) -> None:
@@ -54,6 +58,8 @@ class Output:
         self.journal = Journal(path if self._is_journal else self._beside(JOURNAL_SUFFIX))
         # The manifest of the run that is resumed.
         self._earlier: dict[str, Any] = {}
+        # Whether --resume would get further, if the run stopped now.
+        self.is_resumable = False
 
     def _beside(self, suffix: str) -> Path:
         return self.path.with_name(self.path.name + suffix)
@@ -102,14 +108,9 @@ class Output:
             self._check_finished(run, model_is_named)
             self._tell(f"{self.path} is finished, and is left as it is.")
             return self._earlier.get("bad_rows", 0)
-        if self._earlier:
-            self._check_unfinished(run)
-        else:
-            self.journal.path.unlink(missing_ok=True)
-        write_manifest(self.path, run | {"complete": False})
-        if done := self.journal.recover(source):
-            self._tell(f"Going on after {counted(done, 'row')}.")
-        self.journal.append(source.records(skip=done))
+        records = self._resume(source, run) if self._earlier else self._start(source, run)
+        self.is_resumable = True
+        self.journal.append(records)
         written = source.rows if self._is_journal else self._lay_out(source)
         write_manifest(self.path, run | {"complete": True, "bad_rows": source.bad_rows})
         if not self._is_journal:
@@ -120,6 +121,21 @@ class Output:
             )
         self._tell(f"Wrote {counted(written, 'review')} to {self.path}.")
         return source.bad_rows
+
+    def _start(self, source: Source, run: Mapping[str, Any]) -> Records:
+        records = source.records()
+        # An old output stays until the model has shown that it works.
+        first = list(islice(records, 1))
+        self.journal.path.unlink(missing_ok=True)
+        write_manifest(self.path, {**run, "complete": False})
+        return chain(first, records)
+
+    def _resume(self, source: Source, run: Mapping[str, Any]) -> Records:
+        self._check_unfinished(run)
+        done = self.journal.recover(source)
+        write_manifest(self.path, {**run, "complete": False})
+        self._tell(f"Going on after {counted(done, 'row')}.")
+        return source.records(skip=done)
 
     def _check_finished(self, run: Mapping[str, Any], model_is_named: bool) -> None:
         """No row is added, so a new release's weights and defaults do no harm."""
@@ -164,9 +180,11 @@ class Output:
                 write_flat(path, self._kind, source, entries, wide=self._layout == WIDE)
                 return source.rows
         except AcosError as error:
+            self.is_resumable = False
+            command = ["extract", self.journal.path, "-o", self.path.with_suffix(".csv")]
             raise AcosError(
-                f"{error} No result is lost. For another format, run: spacy-acos extract "
-                f"{self.journal.path} -o {self.path.with_suffix('.csv')}"
+                f"{error} No result is lost. To have them as CSV, run: "
+                f"spacy-acos {shlex.join(map(str, command))}"
             ) from None
 
 

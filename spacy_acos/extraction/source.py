@@ -78,9 +78,10 @@ class Source(ABC):
         if not self._languages:
             return []
         each = ", ".join(f"{name} {count:,}" for name, count in self._languages.most_common())
+        total = self._languages.total()
         return [
-            f"Note: {counted(self._languages.total(), 'review')} in a language that the model "
-            f"does not read got no quads ({each})."
+            f"{counted(total, 'review')} {'has' if total == 1 else 'have'} text in a language that "
+            f"the model does not read ({each}). Such text gets no quads."
         ]
 
     def _bad_row(self, line: int, fault: str) -> Result:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from ..display.tone import tones
+from ..errors import AcosError
 
 OVERALL = "overall"
 # The data sets' names for praise and complaint at once.
@@ -34,6 +35,8 @@ class Verdicts:
 
     def columns(self, reserved: Collection[str]) -> list[str]:
         """A category with a reserved name gets `category_` before it."""
+        if list(self._tones) == [None]:
+            raise AcosError("These quads have no sentiment, so they give no verdicts.")
         categories, names = self.categories, [OVERALL]
         for category in categories:
             name = category

@@ -1,144 +1,204 @@
 import csv
 import json
-import os
-import resource
-import signal
-import subprocess
-import sys
-import time
-from datetime import datetime
+from pathlib import Path
 
 import openpyxl
-import pandas
 import pytest
 
-from spacy_acos.cli.main import run
 from spacy_acos.corpus.reading import read_records
-from spacy_acos.files.results import read_results
+from spacy_acos.files.results import language_of, read_results
 from spacy_acos.files.tables import Table
+from spacy_acos.pipeline.component import AcosGenerator
 
-COMMAND = [sys.executable, "-m", "spacy_acos"]
-REVIEWS = 'id,score,review\n1,5,"=Great pizza, rude staff."\n2,3,\n3,1,We came by bus on Monday.\n'
-
-
-def extract(*arguments):
-    return run(["extract", *map(str, arguments), "--domain", "restaurant"])
+KINDS = ["jsonl", "csv", "tsv", "xlsx", "parquet"]
 
 
-def records(path):
-    return [json.loads(line) for line in path.read_bytes().splitlines()]
+def stored(name):
+    return [row.values for row in read_results(Table(Path(name)))]
 
 
-@pytest.fixture(scope="module")
-def done(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("extract")
-    (folder / "in.csv").write_text(REVIEWS)
-    assert extract(folder / "in.csv", "-o", folder / "out.jsonl") == 0
-    return folder
-
-
-def test_jsonl_has_a_record_for_each_row(done, nlp):
-    first, empty, plain = records(done / "out.jsonl")
-    quads = [quad.to_dict() for quad in nlp(first["review"])._.quads]
-    own = {"id": "1", "score": "5", "review": "=Great pizza, rude staff."}
-    assert len(quads) == 2 and first == {**own, "domain": "restaurant", "quads": quads}
-    assert empty["quads"] == plain["quads"] == []
-
-
-@pytest.mark.parametrize("kind", ["csv", "xlsx", "parquet"])
-def test_flat_outputs_read_back_and_convert(done, kind):
-    output, expected = done / f"out.{kind}", records(done / "out.jsonl")
-    assert extract(done / "in.csv", "-o", output) == 0
-    assert len(list(Table(output))) == 4
-    found = [row.values for row in read_results(Table(output))]
-    assert [r["quads"] for r in found] == [r["quads"] for r in expected]
-    assert (found[0]["review"], found[0]["input_score"]) == (expected[0]["review"], "5")
-    for path in (output, done / "out.jsonl"):
-        labelled, faults = read_records(path)
-        assert [len(record.all_quads) for record in labelled] == [2, 0]
-        assert [fault.cause for fault in faults] == ["the text is empty"]
-    if kind == "xlsx":
-        assert openpyxl.load_workbook(output).active["C2"].data_type == "s"
-    if kind == "csv":
-        assert list(csv.reader(output.read_text().splitlines()))[1][2].startswith("'=")
-
-
-def test_typed_columns_keep_their_types(tmp_path):
-    frame = pandas.DataFrame({"text": ["Hi\x0b."], "day": [datetime(2026, 1, 2)], "n": [3]})
-    frame.to_parquet(tmp_path / "in.parquet")
-    for kind in ("parquet", "xlsx"):
-        assert extract(tmp_path / "in.parquet", "-o", tmp_path / f"out.{kind}") == 0
-        (row,) = Table(tmp_path / f"out.{kind}")
-        assert [row.values[name] for name in frame] == ["Hi\x0b.", datetime(2026, 1, 2), 3]
-
-
-def test_bad_rows_are_reported_and_keep_their_place(tmp_path, capsys):
-    lines = [
-        "{oops",
-        json.dumps({"text": "a" * 100_001}),
-        '{"id": 1}',
-        '{"text": "Cold soup \\ud83d"}',
+def test_jsonl_has_a_record_for_each_row(cli, records):
+    said = cli("extract in.csv -o out.jsonl R").err
+    first, empty, plain, _ = records("out.jsonl")
+    assert list(first) == ["id", "stars", "review", "domain", "quads"]
+    assert [(quad["aspect"], quad["opinion_start"]) for quad in first["quads"]] == [
+        ("soup", 13),
+        ("pizza", 37),
+        ("waiter", 59),
     ]
-    (tmp_path / "in.jsonl").write_text("\n".join(lines))
-    assert extract(tmp_path / "in.jsonl", "-o", tmp_path / "out.jsonl") == 1
-    errors = capsys.readouterr().err
-    assert "in.jsonl:1: not one" in errors and "in.jsonl:2: the review has 100,001" in errors
-    *bad, good = records(tmp_path / "out.jsonl")
-    assert [record["quads"] for record in bad] == [None] * 3 and bad[0]["line"] == "{oops"
-    assert good["text"] == "Cold soup \ud83d" and good["quads"][0]["aspect"] == "soup"
+    assert (empty["domain"], empty["quads"], plain["quads"]) == (None, [], [])
+    assert "column 'review'" in said and "in.csv has 4 rows" in said
+    assert cli("extract in.csv R").out == Path("out.jsonl").read_text()
 
 
-def test_nothing_is_overwritten_unasked(done, capsys):
-    assert extract(done / "in.csv", "-o", done / "out.jsonl") == 2
-    assert extract(done / "in.csv", "-o", done / "in.csv", "--overwrite") == 2
-    assert len(capsys.readouterr().err.splitlines()) == 2
-    assert (done / "in.csv").read_text() == REVIEWS and len(records(done / "out.jsonl")) == 3
+def test_the_sheet_is_named(cli):
+    book = openpyxl.Workbook()
+    book.active.title = "March"
+    for row in (["review"], ["The soup was cold."]):
+        book.active.append(row)
+    book.save("in.xlsx")
+    assert "'March'" in cli("extract in.xlsx R").err
 
 
-def test_resume_refuses_another_input_or_model(done, tmp_path, capsys):
-    (tmp_path / "in.csv").write_text(REVIEWS.replace("bus", "car"))
-    assert extract(tmp_path / "in.csv", "-o", done / "out.jsonl", "--resume") == 2
-    assert "the input changed" in capsys.readouterr().err
-    assert extract(done / "in.csv", "-o", done / "out.jsonl", "--resume", "--decoding", "beam") == 2
-    assert "the model or its settings changed" in capsys.readouterr().err
+@pytest.mark.parametrize("kind", KINDS[1:])
+def test_flat_outputs_read_back(cli, kind):
+    expected = [json.loads(line) for line in cli("extract in.csv R").out.splitlines()]
+    cli(f"extract in.csv -o out.{kind} R")
+    assert len(list(Table(Path(f"out.{kind}")))) == 6
+    found = stored(f"out.{kind}")
+    assert [record["quads"] for record in found] == [record["quads"] for record in expected]
+    assert found[3]["review"] == "=The waiter was cold."
+    assert sorted(path.name for path in Path().glob("*out*")) == [
+        f"out.{kind}",
+        f"out.{kind}.acos.json",
+    ]
+    if kind == "xlsx":
+        sheet = openpyxl.load_workbook("out.xlsx").active
+        assert (sheet["B2"].value, sheet["C7"].data_type) == (4, "s")
+    if kind == "csv":
+        assert list(csv.reader(Path("out.csv").read_text().splitlines()))[6][2].startswith("'=")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_bad_rows_keep_their_place_and_the_rest_converts(cli, kind):
+    lines = [
+        '{"text": " The soup was cold."}',
+        "{oops",
+        '{"id": 1}',
+        '{"text": "x", "a": ' + "[" * 600 + "]" * 600 + "}",
+        '{"text": "x", "a": ' + "9" * 5000 + "}",
+        '{"text": "", "a\\ud83d": 1}',
+        '{"text": "The pizza was great \\ud83d"}',
+    ]
+    Path("in.jsonl").write_text("\n".join(lines))
+    said = cli(f"extract in.jsonl -o out.{kind} R", 1).err
+    assert all(f"in.jsonl:{line}: " in said for line in range(2, 7)) and "5 bad rows" in said
+    first, *bad, last = stored(f"out.{kind}")
+    assert [record["quads"] for record in bad] == [None] * 5 and bad[0]["line"] == "{oops"
+    assert first["text"] == " The soup was cold." and last["quads"][0]["aspect"] == "pizza"
+    labelled = read_records(Path(f"out.{kind}"))[0][0]
+    assert labelled.text[slice(*labelled.all_quads[0].aspect)] == "soup"
+
+
+def test_a_review_over_the_limit_is_a_bad_row(cli):
+    Path("in.txt").write_text("a" * 100_001)
+    assert "in.txt:1: the review has 100,001 characters" in cli("extract in.txt R", 1).err
+
+
+def test_a_nested_review_gets_a_column(cli):
+    Path("in.jsonl").write_text('{"review": {"text": "The soup was cold.", "stars": 3}}\n' * 2)
+    cli("extract in.jsonl -o out.csv R")
+    assert stored("out.csv")[0]["review.text"] == "The soup was cold."
+
+
+def test_several_text_columns_are_one_review(cli):
+    Path("two.csv").write_text("title,body\nSoup was cold,The waiter was great.\n")
+    cli("extract two.csv --text-column title --text-column body -o out.csv R")
+    Path("out.csv.acos.json").unlink()
+    (task,) = json.loads(cli("extract out.csv --label-studio").out)
+    assert task["data"]["text"] == "Soup was cold\n\nThe waiter was great."
+    assert [quad["aspect_start"] for quad in stored("out.csv")[0]["quads"]] == [0, 19]
+
+
+def test_one_domain_is_chosen_from_all_over_the_file(cli, model, monkeypatch):
+    samples = []
+    monkeypatch.setattr(AcosGenerator, "choose_domain", lambda _, t: samples.append(t) or "hotel")
+    monkeypatch.setattr("spacy_acos.extraction.job._SAMPLE_REVIEWS", 10)
+    Path("in.txt").write_text("".join(f"Day {day}.\n" for day in range(40)))
+    said = cli("extract in.txt").err
+    assert "Domain: hotel" in said and "--domain auto" in said and set(model.domains) == {"hotel"}
+    days = [int(text[4:-1]) for text in samples.pop()]
+    assert [day // 4 for day in days] == list(range(10)) and {day % 2 for day in days} == {0, 1}
+    for flag in ("R", "--domain auto"):
+        assert "Domain:" not in cli(f"extract in.csv {flag}").err and not samples
+
+
+def test_a_saved_pipeline_keeps_its_domain_and_takes_categories(cli, model, monkeypatch):
+    monkeypatch.delattr(AcosGenerator, "choose_domain")
+    pipeline = Path(__file__).parents[1] / "stored/format-1/pipeline"
+    Path("topics.yaml").write_text("soup: under $5, or 100%\nprice.tag: the bill")
+    first = cli(f"extract in.csv --model {pipeline} --categories topics.yaml").out.splitlines()[0]
+    assert set(model.domains) == {"bikes"} and json.loads(first)["quads"][0]["category"] == "soup"
+
+
+@pytest.mark.parametrize("kind", ["jsonl", "csv"])
+@pytest.mark.parametrize(("column", "field"), [("id", "language"), ("language", "acos_language")])
+def test_other_languages_are_counted_and_marked(cli, kind, column, field):
+    reviews = "en,We came by bus.\nxx,La sopa estaba muy fría y el camarero era lento.\n"
+    Path("two.csv").write_text(f"{column},review\n{reviews}", "utf-8")
+    assert "1 review has text in a language" in cli(f"extract two.csv -o out.{kind} R").err
+    english, spanish = stored(f"out.{kind}")
+    assert (language_of(english), language_of(spanish), spanish[field]) == (None, "es", "es")
+    assert (english[column], spanish[column]) == ("en", "xx") and field not in english
+    assert "(es 1)" in cli(f"extract out.{kind} --wide").err
+
+
+def test_dropped_quads_are_counted(cli):
+    Path("in.txt").write_text("It was garbled.")
+    assert "Generated quads that were dropped: 1" in cli("extract in.txt R").err
+
+
+def test_your_categories_add_two_columns(cli):
+    cli("extract in.csv -o out.csv --categories soup,waiter R")
+    quad = stored("out.csv")[0]["quads"][1]
+    found = quad["category"], quad["model_category"], quad["category_fit"]
+    assert found == ("OTHER", "FOOD#QUALITY", 0.5)
+    assert "at least two" in cli("extract in.csv --categories soup", 2).err
+
+
+def test_wide_has_a_verdict_for_each_category(cli):
+    rows = [json.loads(line) for line in cli("extract in.csv --wide R").out.splitlines()]
+    names = ("overall", "FOOD#QUALITY", "SERVICE#GENERAL", "DRINKS#PRICES")
+    assert [[row[name] for name in names] for row in rows] == [
+        ["mixed", "mixed", "neutral", None],
+        [None] * 4,
+        [None] * 4,
+        ["negative", None, "negative", None],
+    ]
+
+
+def test_wide_keeps_columns_and_categories_of_one_name_apart(cli):
+    cli("extract in.csv --wide -o out.csv --categories 'stars, soup, domain' R")
+    first = next(iter(Table(Path("out.csv")))).values
+    assert list(first)[1] == "input_stars" and first["input_stars"] == "4"
+    assert list(first.items())[4:] == [
+        ("domain", "restaurant"),
+        ("overall", "mixed"),
+        ("stars", ""),
+        ("soup", "negative"),
+        ("category_domain", ""),
+        ("OTHER", "positive"),
+    ]
+
+
+def test_label_studio_gets_a_task_for_each_text(cli):
+    assert "Left out 1 row" in cli("extract in.csv --label-studio -o tasks.json R").err
+    tasks = json.loads(Path("tasks.json").read_bytes())
+    assert [task["data"]["id"] for task in tasks] == ["1", "3", "4"]
+    assert tasks[0]["predictions"][0]["result"][0]["value"]["text"] == "soup"
+    assert ".json" in cli("extract in.csv --label-studio -o tasks.csv", 2).err
 
 
 @pytest.mark.parametrize(
-    ("stop", "kind"), [("SIGKILL", "jsonl"), ("SIGINT", "csv"), ("full", "jsonl")]
+    "line",
+    [
+        "in.csv -o in.csv",
+        "b.xlsx.partial.jsonl -o b.xlsx",
+        "b.csv.acos.json -o b.csv",
+        "in.csv --categories topics.csv -o topics.csv",
+    ],
 )
-def test_resume_ends_with_every_row_once(done, tmp_path, stop, kind):
-    source, output = tmp_path / "in.txt", tmp_path / f"out.{kind}"
-    texts = [f"Soup {i // 40} was cold.{' ' * 200}" for i in range(400)]
-    source.write_text("\n".join(texts))
-    journal = output if kind == "jsonl" else tmp_path / "out.csv.partial.jsonl"
-
-    def prepare():
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        if stop == "full":
-            resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
-
-    command = [*COMMAND, "extract", source, "-o", output, "--domain", "restaurant"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=prepare) as process:
-        while process.poll() is None and not (journal.exists() and journal.stat().st_size):
-            time.sleep(0.01)
-        if stop != "full":
-            os.kill(process.pid, getattr(signal, stop))
-        assert b"Traceback" not in process.communicate()[1]
-    assert process.returncode != 0 and 0 < journal.read_bytes().count(b"\n") < 400
-    assert extract(source, "-o", output, "--resume") == 0
-    found = [row.values for row in read_results(Table(output))]
-    assert [record["text"] for record in found] == texts and all(r["quads"] for r in found)
+def test_no_input_is_ever_replaced(cli, line):
+    for name in ("b.xlsx.partial.jsonl", "b.csv.acos.json", "topics.csv"):
+        Path(name).write_text('{"text": "The soup was cold."}\n')
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert "which is read" in cli(f"extract {line} --overwrite R", 2).err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-def test_standard_input_to_standard_output(done):
-    command = [*COMMAND, "extract", "-", "--format", "csv", "--domain", "restaurant"]
-    result = subprocess.run(command, input=REVIEWS.encode(), capture_output=True)
-    assert result.stdout == (done / "out.jsonl").read_bytes()
-
-
-def test_the_short_form(capsys):
-    assert run(["The soup was cold."]) == 0
-    row = capsys.readouterr().out.splitlines()[1]
-    assert row.split()[:4] == ["soup", "FOOD#QUALITY", "cold", "negative"]
-    assert run(["extract", "missing.csv"]) == 2
-    assert capsys.readouterr().err == "Error: No such file or directory: missing.csv\n"
+def test_results_too_large_for_xlsx_can_be_had_in_another_format(cli, model, monkeypatch):
+    monkeypatch.setattr("spacy_acos.files.writers._XLSX_ROWS", 3)
+    advice = cli("extract in.csv -o out.xlsx R", 2).err.rpartition("spacy-acos ")[2]
+    model.domains.clear()
+    cli(advice)
+    assert len(stored("out.csv")) == 4 and not model.domains and not Path("out.xlsx").exists()
