@@ -6,40 +6,48 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ..errors import AcosError
-from .hub import download
+from . import integrity
+from .adapter import check_adapter_config
+from .hub import download, is_commit
 from .spec import SPEC_FILE, WORDS_FILE, ModelSpec
 
 BUNDLED = "bundled"
 BUNDLED_FOLDER = Path(__file__).parent.parent / "bundled"
 ADAPTER_CONFIG = "adapter_config.json"
+CHECKSUMS_FILE = "weights.sfv"
+_T5_CONFIG = "config.json"
 
-_WEIGHTS = ["model*.safetensors", "adapter_model.safetensors"]
-_OLD_WEIGHTS = ["pytorch_model*.bin"]
-_SETTINGS = ["*.json", "spiece.model"]
+# In the order in which peft and transformers look for them.
+_ADAPTER_WEIGHTS = ("adapter_model.safetensors", "adapter_model.bin")
+_T5_WEIGHTS = (
+    "model.safetensors",
+    "model.safetensors.index.json",
+    "pytorch_model.bin",
+    "pytorch_model.bin.index.json",
+)
 
 
 class Checkpoint:
     def __init__(self, folder: Path, hub_id: str | None = None) -> None:
         self.folder, self.hub_id = folder, hub_id
+        # For messages. A temporary copy takes the name of what it was copied from.
+        self.origin = str(folder)
 
     @classmethod
     def find(cls, name: str, revision: str | None = None) -> "Checkpoint":
         if name == BUNDLED:
-            return cls(BUNDLED_FOLDER)
-        folder = Path(name).expanduser()
-        if not folder.is_dir():
-            return cls(download(name, revision), name)
-        # A saved pipeline holds the model two folders down.
-        for candidate in [folder, *(spec.parent for spec in folder.glob(f"*/model/{SPEC_FILE}"))]:
-            if (candidate / ADAPTER_CONFIG).exists() or (candidate / "config.json").exists():
-                return cls(candidate)
-        raise AcosError(f"The folder {name} holds no T5 model, adapter or pipeline with one.")
+            checkpoint = cls(BUNDLED_FOLDER)
+        elif (folder := Path(name).expanduser()).is_dir():
+            checkpoint = cls(_model_folder(folder))
+        else:
+            checkpoint = cls(download(name, revision), name)
+        checkpoint.check()
+        return checkpoint
 
     @classmethod
     def temporary(cls) -> "Checkpoint":
@@ -48,19 +56,34 @@ class Checkpoint:
         weakref.finalize(checkpoint, _remove, checkpoint.folder, os.getpid())
         return checkpoint
 
-    @classmethod
-    def from_files(cls, files: Mapping[str, bytes]) -> "Checkpoint":
-        checkpoint = cls.temporary()
-        for name, content in files.items():
-            (checkpoint.folder / Path(name).name).write_bytes(content)
-        return checkpoint
+    def check(self) -> None:
+        """Refuse what is missing, damaged or unsupported, as far as that shows without loading."""
+        weights = self.weight_files()
+        if self.is_adapter:
+            check_adapter_config(self._adapter_config(), str(self.folder))
+        else:
+            kind = integrity.read_json_object(self.folder / _T5_CONFIG).get("model_type")
+            if kind not in ("t5", "mt5"):
+                raise AcosError(
+                    f"{self.folder} holds a {kind!r} model. Use a T5, Flan-T5 or mT5 checkpoint."
+                )
+            for path in self.folder.glob("tokenizer*.json"):
+                integrity.read_json_object(path)
+        checksums = self.folder / CHECKSUMS_FILE
+        for path in weights:
+            integrity.check_weights_file(path)
+            if checksums.exists() and not integrity.is_unchanged(path, checksums):
+                raise AcosError(
+                    f"{path} has changed since it was saved, so it may be damaged. Copy it again. "
+                    f"If you changed it yourself, delete {CHECKSUMS_FILE} beside it."
+                )
 
     @property
     def is_adapter(self) -> bool:
         return (self.folder / ADAPTER_CONFIG).exists()
 
     def _adapter_config(self) -> dict[str, Any]:
-        return dict(json.loads((self.folder / ADAPTER_CONFIG).read_bytes()))
+        return integrity.read_json_object(self.folder / ADAPTER_CONFIG)
 
     @cached_property
     def base(self) -> "Checkpoint":
@@ -68,19 +91,38 @@ class Checkpoint:
         if not self.is_adapter:
             return self
         config = self._adapter_config()
-        return Checkpoint.find(config["base_model_name_or_path"], config.get("revision"))
+        name = config.get("base_model_name_or_path")
+        base = Checkpoint.find(str(name), config.get("revision")) if name else None
+        if base is None or base.is_adapter:
+            raise AcosError(
+                f"In the {ADAPTER_CONFIG} of {self.origin}, base_model_name_or_path must name a "
+                f"whole T5, not {name!r}."
+            )
+        return base
 
     def spec(self) -> ModelSpec | None:
         return ModelSpec.load(self.folder) if (self.folder / SPEC_FILE).exists() else None
 
-    def files(self) -> list[Path]:
-        """Weights and their settings, without the spec."""
-        weights = self._glob(_WEIGHTS) or self._glob(_OLD_WEIGHTS)
-        found = weights + self._glob(_SETTINGS)
-        return [path for path in found if path.name not in (SPEC_FILE, WORDS_FILE)]
+    def weight_files(self) -> list[Path]:
+        """Those that `load` reads, where a folder has the weights in several formats."""
+        names = _ADAPTER_WEIGHTS if self.is_adapter else _T5_WEIGHTS
+        found = next((self.folder / name for name in names if (self.folder / name).exists()), None)
+        if found is None:
+            has_config = self.is_adapter or (self.folder / _T5_CONFIG).exists()
+            has_adapter = any((self.folder / name).exists() for name in _ADAPTER_WEIGHTS)
+            absent = ADAPTER_CONFIG if has_adapter and not has_config else names[0]
+            raise integrity.missing(self.folder / absent)
+        if found.suffix != ".json":
+            return [found]
+        shards = integrity.read_json_object(found).get("weight_map")
+        if not shards or not isinstance(shards, dict):
+            raise integrity.damaged(found, "it has no weight_map")
+        return sorted({self.folder / str(name) for name in shards.values()})
 
-    def _glob(self, patterns: list[str]) -> list[Path]:
-        return sorted(path for pattern in patterns for path in self.folder.glob(pattern))
+    def files(self) -> list[Path]:
+        """The weights, configs and tokenizer, without the spec."""
+        others = sorted([*self.folder.glob("*.json"), *self.folder.glob("spiece.model")])
+        return self.weight_files() + [x for x in others if x.name not in (SPEC_FILE, WORDS_FILE)]
 
     def copy_to(self, folder: Path) -> None:
         for path in self.files():
@@ -95,7 +137,7 @@ class Checkpoint:
     @property
     def is_unpinned(self) -> bool:
         """Whether this is an adapter whose base on the hub could change under it."""
-        if not self.is_adapter or self._adapter_config().get("revision"):
+        if not self.is_adapter or is_commit(self._adapter_config().get("revision")):
             return False
         return self.base.hub_id is not None
 
@@ -114,21 +156,27 @@ class Checkpoint:
 
     def load(self, *, keep_adapter: bool = False) -> Any:
         """The model as transformers has it, in fp32, with any adapter merged unless kept."""
-        import torch
-        from transformers import AutoConfig, AutoModelForSeq2SeqLM
+        from .t5.pretrained import attach_adapter, load_t5
 
-        kind = AutoConfig.from_pretrained(self.base.folder).model_type
-        if kind not in ("t5", "mt5"):
-            raise AcosError(f"This is a {kind!r} model. Use a T5, Flan-T5 or mT5 checkpoint.")
-        model = AutoModelForSeq2SeqLM.from_pretrained(self.base.folder, dtype=torch.float32)
+        model = load_t5(self.base.folder, self.base.origin)
         if not self.is_adapter:
             return model
-        from peft import PeftModel
-
-        adapted = PeftModel.from_pretrained(
-            model, str(self.folder), is_trainable=keep_adapter, torch_device="cpu"
-        )
+        adapted = attach_adapter(model, self.folder, self.origin, trainable=keep_adapter)
         return adapted if keep_adapter else adapted.merge_and_unload()
+
+
+def _model_folder(folder: Path) -> Path:
+    marks = (ADAPTER_CONFIG, _T5_CONFIG, SPEC_FILE)
+    if any((folder / name).exists() for name in marks):
+        return folder
+    # A saved pipeline holds the model two folders down.
+    found = sorted(spec.parent for spec in folder.glob(f"*/model/{SPEC_FILE}"))
+    if not found:
+        raise AcosError(f"The folder {folder} holds no T5 model, adapter or pipeline with one.")
+    if len(found) > 1:
+        names = ", ".join(map(str, found))
+        raise AcosError(f"The folder {folder} holds several models. Name one of them: {names}.")
+    return found[0]
 
 
 def _remove(folder: Path, owner: int) -> None:

@@ -1,13 +1,16 @@
 """A model as a folder, or as the contents of that folder's files."""
 
 import copy
+import os
+import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from ..atomic import replacing
 from ..errors import AcosError
-from .checkpoint import Checkpoint
+from .checkpoint import CHECKSUMS_FILE, Checkpoint
+from .integrity import write_checksums
 from .loaded import LoadedModel
 from .settings import ModelSettings
 from .spec import SPEC_FILE, ModelSpec
@@ -24,6 +27,11 @@ def save_model(model: LoadedModel, folder: Path) -> None:
         else:
             _save_trained_weights(model, unfinished)
         model.spec.save(unfinished)
+        weight_files = Checkpoint(unfinished).weight_files()
+        write_checksums(unfinished / CHECKSUMS_FILE, weight_files)
+        for path in weight_files:
+            # safetensors writes for the owner alone.
+            shutil.copymode(unfinished / SPEC_FILE, path)
 
 
 def _save_trained_weights(model: LoadedModel, folder: Path) -> None:
@@ -44,11 +52,12 @@ def _save_trained_weights(model: LoadedModel, folder: Path) -> None:
 
 def load_model(folder: Path, settings: ModelSettings) -> LoadedModel:
     """Takes a copy, so that the model outlives the folder that it came from."""
-    if not (folder / SPEC_FILE).exists():
-        raise AcosError(f"{folder} has no {SPEC_FILE}: the saved pipeline is incomplete.")
+    spec, saved = ModelSpec.load(folder), Checkpoint(folder)
+    saved.check()
     checkpoint = Checkpoint.temporary()
-    Checkpoint(folder).copy_to(checkpoint.folder)
-    return LoadedModel(settings, checkpoint, ModelSpec.load(folder))
+    checkpoint.origin = saved.origin
+    saved.copy_to(checkpoint.folder)
+    return LoadedModel(settings, checkpoint, spec)
 
 
 def model_to_files(model: LoadedModel) -> dict[str, bytes]:
@@ -59,5 +68,16 @@ def model_to_files(model: LoadedModel) -> dict[str, bytes]:
 
 
 def model_from_files(files: Mapping[str, bytes], settings: ModelSettings) -> LoadedModel:
-    checkpoint = Checkpoint.from_files(files)
-    return LoadedModel(settings, checkpoint, checkpoint.spec())
+    checkpoint = Checkpoint.temporary()
+    checkpoint.origin = "the pipeline's bytes"
+    for name, content in files.items():
+        (checkpoint.folder / Path(name).name).write_bytes(content)
+    try:
+        spec = ModelSpec.load(checkpoint.folder)
+        checkpoint.check()
+    except AcosError as error:
+        # The temporary folder means nothing to the user.
+        message = str(error).replace(f"{checkpoint.folder}{os.sep}", "")
+        message = message.replace(str(checkpoint.folder), "them")
+        raise AcosError(f"In {checkpoint.origin}: {message}") from None
+    return LoadedModel(settings, checkpoint, spec)

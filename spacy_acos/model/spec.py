@@ -1,17 +1,32 @@
 """What a model needs beside its weights: formats, schemes and calibration, in `acos.json`."""
 
 import json
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..char_quad import ELEMENTS
 from ..errors import AcosError, check_version
 from ..formats.scheme import Scheme
 from .calibration import Calibration
+from .integrity import damaged, read_json_object
 
 FORMAT_VERSION = 2
 SPEC_FILE = "acos.json"
 WORDS_FILE = "domain_words.json"
+
+_NUMBER = (int, float)
+_KIND_NAMES = {
+    bool: "true or false",
+    dict: "an object",
+    int: "a whole number",
+    list: "a list",
+    str: "a string",
+    _NUMBER: "a number",
+}
 
 
 @dataclass(frozen=True)
@@ -59,16 +74,78 @@ class ModelSpec:
 
     @classmethod
     def load(cls, folder: Path) -> "ModelSpec":
-        fields = json.loads((folder / SPEC_FILE).read_bytes())
-        check_version(fields["format_version"], FORMAT_VERSION, "This model")
-        return cls(
-            fields["formats"],
-            {
-                name: Scheme(**{**scheme, "elements": tuple(scheme["elements"])})
-                for name, scheme in fields["domains"].items()
-            },
-            fields["max_target_length"],
-            {name: Calibration.from_json(x) for name, x in fields["calibration"].items()},
-            json.loads((folder / WORDS_FILE).read_bytes()),
-            fields.get("language"),
-        )
+        fields = read_json_object(folder / SPEC_FILE)
+        with _naming_faults(folder / SPEC_FILE):
+            version = _typed(fields["format_version"], int, "format_version")
+            check_version(version, FORMAT_VERSION, f"The model in {folder}")
+            formats = _list_of(fields["formats"], dict, "formats")
+            stored_domains = _values_of(fields["domains"], dict, "domains")
+            domains = {name: _read_scheme(x, name) for name, x in stored_domains.items()}
+            length = _typed(fields["max_target_length"], int, "max_target_length")
+            stored_fits = _values_of(fields["calibration"], dict, "calibration")
+            calibration = {name: _read_calibration(x, name) for name, x in stored_fits.items()}
+            language = fields.get("language")
+            _require(isinstance(language, str | None), "language must be a string or null")
+            _require(formats, "formats is empty")
+            _require(any(scheme.listed for scheme in domains.values()), "it lists no domain")
+            _require(length > 0, "max_target_length must be at least 1")
+        words = read_json_object(folder / WORDS_FILE)
+        with _naming_faults(folder / WORDS_FILE):
+            for name, counts in words.items():
+                least = min(_values_of(counts, _NUMBER, name).values(), default=0)
+                _require(least >= 0, f"{name} has a negative count")
+        return cls(formats, domains, length, calibration, words, language)
+
+
+def _read_scheme(fields: dict[str, Any], domain: str) -> Scheme:
+    at = f"domains.{domain}"
+    elements = tuple(_list_of(fields["elements"], str, f"{at}.elements"))
+    _require(
+        elements and set(elements) <= set(ELEMENTS),
+        f"{at}.elements must be some of {', '.join(ELEMENTS)}",
+    )
+    _values_of(fields["categories"], str, f"{at}.categories")
+    _typed(fields["sentiments"], list, f"{at}.sentiments")
+    scheme = Scheme(**{**fields, "elements": elements})
+    _typed(scheme.listed, bool, f"{at}.listed")
+    return scheme
+
+
+def _read_calibration(fields: dict[str, Any], decoding: str) -> Calibration:
+    at, fitted = f"calibration.{decoding}", Calibration.from_json(fields)
+    intercepts = _values_of(fitted.intercepts, _NUMBER, f"{at}.intercepts")
+    cuts = _values_of(fitted.no_opinion_cuts, _NUMBER, f"{at}.no_opinion_cuts")
+    _typed(fitted.recall_first, bool, f"{at}.recall_first")
+    numbers = [fitted.slope, fitted.least_probability, *intercepts.values(), *cuts.values()]
+    _require(not any(map(math.isnan, _list_of(numbers, _NUMBER, at))), f"{at} holds NaN")
+    return fitted
+
+
+@contextmanager
+def _naming_faults(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except KeyError as error:
+        raise damaged(path, f"the field {error} is missing") from None
+    except TypeError as error:
+        # From the checks below, or from a constructor that was given an unknown field.
+        raise damaged(path, error) from None
+
+
+def _require(condition: object, fault: str) -> None:
+    if not condition:
+        raise TypeError(fault)
+
+
+def _typed(value: Any, kind: Any, name: str) -> Any:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} has {value!r:.40} where {_KIND_NAMES[kind]} belongs")
+    return value
+
+
+def _list_of(value: Any, kind: Any, name: str) -> list[Any]:
+    return [_typed(item, kind, name) for item in _typed(value, list, name)]
+
+
+def _values_of(value: Any, kind: Any, name: str) -> dict[str, Any]:
+    return {key: _typed(item, kind, name) for key, item in _typed(value, dict, name).items()}

@@ -15,6 +15,8 @@ import torch.nn.functional as F
 from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from ...errors import AcosError
+
 Linear = Callable[[Tensor], Tensor]
 # (layer, input of the block) -> what attention gives, before the output projection.
 Attend = Callable[[int, Tensor], Tensor]
@@ -40,6 +42,12 @@ class Architecture:
 
     @classmethod
     def of(cls, config: Any) -> "Architecture":
+        if config.dense_act_fn not in _ACTIVATIONS:
+            raise AcosError(
+                f'This T5\'s activation is {config.dense_act_fn!r}. Only engine="reference" runs '
+                f"one that is not among {', '.join(_ACTIVATIONS)}."
+            )
+        # mT5 has no such setting, and never scales.
         scaled = getattr(config, "scale_decoder_outputs", False)
         return cls(
             config.d_model,
@@ -145,6 +153,7 @@ class Network:
         self_attention: Attend,
         cross_attention: Attend | None = None,
     ) -> Tensor:
+        """Tokens (…) through the "encoder" or the "decoder" give hidden states (…, width)."""
         x = self._drop(F.embedding(tokens, self.tensors["embedding"]).float())
         for layer in range(getattr(self.architecture, f"{side}_layers")):
             at = f"{side}.{layer}"
@@ -158,9 +167,8 @@ class Network:
 
     def split_heads(self, x: Tensor) -> tuple[Tensor, ...]:
         """(rows, length, parts × inner) as one (rows, heads, length, head width) a part."""
-        parts = x.unflatten(-1, (-1, self.architecture.heads, self.architecture.head_width)).unbind(
-            2
-        )
+        sizes = self.architecture
+        parts = x.unflatten(-1, (-1, sizes.heads, sizes.head_width)).unbind(2)
         return tuple(part.transpose(1, 2) for part in parts)
 
     def attend(self, query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
