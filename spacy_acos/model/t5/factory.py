@@ -1,16 +1,19 @@
 """Choosing the engine for a device."""
 
 import os
+import warnings
 from typing import Any
 
 import torch
 
+from ...errors import AcosWarning
 from ..checkpoint import Checkpoint
 from ..generation import Engine
 from . import int8
 from .fast_engine import FastEngine
+from .int8_cache import cached_int8_network
 from .reference_engine import ReferenceEngine
-from .weights import cached_int8_network, float_network, int8_network
+from .weights import float_network, int8_network
 
 if hasattr(os, "register_at_fork"):
     # OpenMP's threads do not survive a fork, and a child that waits for them hangs.
@@ -28,10 +31,21 @@ def create_engine(kind: str, weights: Checkpoint | Any, device: torch.device) ->
     stored = isinstance(weights, Checkpoint)
     if hasattr(weights, "get_base_model"):
         weights = weights.get_base_model()
-    if kind == "auto" and device.type == "cpu" and int8.is_available():
+    if kind == "auto" and device.type == "cpu" and _can_use_int8():
         return FastEngine(cached_int8_network(weights) if stored else int8_network(weights))
     model: Any = weights.load() if stored else weights
     if kind == "reference":
         return ReferenceEngine(model.to(device))
     dtype = compute_dtype(device) if kind == "auto" else torch.float32
     return FastEngine(float_network(model, device, dtype))
+
+
+def _can_use_int8() -> bool:
+    if int8.is_x86() and (fault := int8.find_fault()):
+        warnings.warn(
+            f"The int8 operations of torch {torch.__version__} do not work here ({fault}), so the "
+            'model runs in fp32, which is slower. Set engine="fp32" to choose that yourself.',
+            AcosWarning,
+            stacklevel=3,
+        )
+    return int8.is_available()

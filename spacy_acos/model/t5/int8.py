@@ -1,24 +1,42 @@
-"""Matrix products in int8 on x86, through the oneDNN and FBGEMM that torch ships."""
+"""Matrix products in int8 on x86, through the oneDNN and FBGEMM that torch ships.
+
+Their operations are private, and any release may change them. So each kernel is tried first.
+"""
 
 import platform
 import warnings
 from collections.abc import Callable
+from functools import cache
 
 import torch
 from torch import Tensor
+
+from ...errors import AcosWarning
+
+# (integer weights, their scales, the inputs' zero point) -> the product with those weights.
+Kernel = Callable[[Tensor, Tensor, int], Callable[[Tensor], Tensor]]
 
 # Without VNNI, pairs of products are summed in 16 bits, which 2 × 255 × 63 just fits.
 _WEIGHT_PEAK = 63
 _TINY = torch.tensor(1e-20)
 
 
+def is_x86() -> bool:
+    return platform.machine().lower() in ("x86_64", "amd64")
+
+
 def is_available() -> bool:
-    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
-    return is_x86 and "onednn" in torch.backends.quantized.supported_engines
+    return is_x86() and find_fault() is None
+
+
+@cache
+def find_fault() -> str | None:
+    """Why oneDNN's kernel, which every int8 network needs, cannot be used."""
+    return _try_kernel(_onednn)
 
 
 def quantize(weight: Tensor) -> tuple[Tensor, Tensor]:
-    """Integer weights, and a scale for each output."""
+    """Integer weights (outputs, inputs), and their scales (outputs)."""
     scale = weight.abs().amax(1).clamp(min=1e-12) / _WEIGHT_PEAK
     return (weight / scale[:, None]).round().to(torch.int8), scale
 
@@ -29,18 +47,48 @@ class Int8Linear:
     def __init__(self, weight: Tensor, scale: Tensor, *, signed: bool, few_rows: bool) -> None:
         self._signed = signed
         # On AVX2, oneDNN is faster a row, but lays the weights out anew at every call.
-        kernel = _fbgemm if few_rows and _has_fbgemm() else _onednn
+        kernel = _fbgemm if few_rows and _is_fbgemm_selected() and _has_fbgemm() else _onednn
         self._multiply = kernel(weight, scale.clone(), 128 if signed else 0)
 
     def __call__(self, x: Tensor) -> Tensor:
+        """(…, inputs) to (…, outputs)"""
         peak = (x.abs() if self._signed else x).amax(-1, keepdim=True)
         step = torch.add(_TINY, peak, alpha=1 / (127 if self._signed else 255))
         return self._multiply(x / step).mul_(step)
 
 
+def _try_kernel(kernel: Kernel) -> str | None:
+    """What goes wrong in a product of whole numbers, which must be exact at their extremes."""
+    weight = torch.tensor([[_WEIGHT_PEAK] * 32, [-_WEIGHT_PEAK] * 32, [*range(32)]] * 8)
+    scale = torch.full((len(weight),), 0.5)
+    levels = torch.tensor([[[255.0] * 32, [*range(32)]]])
+    try:
+        for zero_point in (0, 128):
+            x = levels - zero_point
+            expected = x @ weight.float().T * scale
+            if not torch.allclose(kernel(weight.to(torch.int8), scale, zero_point)(x), expected):
+                return "a test product came out wrong"
+    except Exception as error:
+        # An operation may be gone, take other arguments, or not run on this processor.
+        return f"{type(error).__name__}: {error}".partition("\n")[0]
+    return None
+
+
+def _is_fbgemm_selected() -> bool:
+    return torch.backends.quantized.engine in ("x86", "fbgemm")
+
+
+@cache
 def _has_fbgemm() -> bool:
-    has_kernel = hasattr(torch.ops.quantized, "linear_with_input_q_dq_qweight_dq_output_fp32")
-    return has_kernel and torch.backends.quantized.engine in ("x86", "fbgemm")
+    fault = _try_kernel(_fbgemm)
+    if fault:
+        warnings.warn(
+            f"FBGEMM in torch {torch.__version__} does not work here ({fault}), so oneDNN does all "
+            "the int8 products, which can be slower.",
+            AcosWarning,
+            stacklevel=2,
+        )
+    return fault is None
 
 
 def _fbgemm(weight: Tensor, scale: Tensor, zero_point: int) -> Callable[[Tensor], Tensor]:
