@@ -1,29 +1,76 @@
 """Which device the component runs on."""
 
-from contextvars import ContextVar
+import re
+import warnings
+from functools import cache
 
 import torch
-from thinc.api import CupyOps, Ops, get_current_ops
-from thinc.backends import context_ops
 
-from ..errors import AcosError
+from ..errors import AcosError, AcosWarning
+from .required_device import requirement
 
-# Thinc calls require_cpu() itself on first use, and keeps no record of who called. This module
-# loads before that, so any ops but the ones made here are the user's choice.
-_default_ops: ContextVar[Ops | None] = ContextVar("default_ops")
-_default_ops.set(get_current_ops() if context_ops.get() is None else None)
+_SETTING = re.compile(r"(cpu|cuda)(:(0|[1-9][0-9]*))?")
 
 
 def choose_device(setting: str) -> torch.device:
+    """This is called for every batch, so a GPU is tried, and a fallback is reported, only once."""
     if setting == "auto":
-        ops = get_current_ops()
-        cpu_required = not isinstance(ops, CupyOps) and ops is not _default_ops.get(ops)
-        setting = "cuda" if torch.cuda.is_available() and not cpu_required else "cpu"
-    kind, _, index = setting.partition(":")
-    if kind not in ("cpu", "cuda") or (index and not index.isdigit()):
+        use_cpu = requirement.device == "cpu" or not torch.cuda.is_available()
+        setting = "cpu" if use_cpu else _gpu_or_cpu(requirement.device or "cuda")
+    if not _SETTING.fullmatch(setting):
         raise AcosError(f'device must be "auto", "cpu", "cuda" or "cuda:N", not {setting!r}.')
-    if kind == "cuda" and not torch.cuda.is_available():
-        raise AcosError(f'device is {setting!r}, but torch sees no GPU. Use "auto" or "cpu".')
-    if kind == "cuda" and torch.cuda._is_in_bad_fork():
-        raise AcosError('A forked process cannot use the GPU. Use n_process=1, or device="cpu".')
+    if setting.startswith("cuda"):
+        _check_gpu_is_visible(setting)
+        try:
+            _try_gpu(setting)
+        except _UnusableGpu as error:
+            raise AcosError(f'{error} Or use device="cpu".') from error
     return torch.device(setting)
+
+
+class _UnusableGpu(Exception):
+    pass
+
+
+@cache
+def _gpu_or_cpu(gpu: str) -> str:
+    _check_gpu_is_visible(gpu)
+    try:
+        _try_gpu(gpu)
+    except _UnusableGpu as error:
+        warnings.warn(f"{error} The model runs on the CPU instead.", AcosWarning, stacklevel=3)
+        return "cpu"
+    if requirement.is_uncertain:
+        warnings.warn(
+            "The model runs on the GPU. A Vocab or a thinc model was made before spacy_acos was "
+            "imported, which hides any earlier spacy.require_cpu(). To be sure, set device, or "
+            "import spacy_acos first.",
+            AcosWarning,
+            stacklevel=3,
+        )
+    return gpu
+
+
+def _check_gpu_is_visible(gpu: str) -> None:
+    if not torch.cuda.is_available():
+        raise AcosError(f'device is {gpu!r}, but torch sees no GPU. Use "auto" or "cpu".')
+    if torch.cuda._is_in_bad_fork():
+        raise AcosError('A forked process cannot use the GPU. Use n_process=1, or device="cpu".')
+    index = gpu.partition(":")[2]
+    if index and int(index) >= (count := torch.cuda.device_count()):
+        raise AcosError(
+            f'device is {gpu!r}, but the last GPU that torch sees is "cuda:{count - 1}".'
+        )
+
+
+@cache
+def _try_gpu(gpu: str) -> None:
+    """torch calls a GPU available even where it has no kernels for it, so one is run."""
+    try:
+        torch.ones(1, device=gpu).item()
+    except (RuntimeError, torch.cuda.DeferredCudaCallError) as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise _UnusableGpu(
+            f"torch {torch.__version__} cannot run on the GPU {gpu!r} ({reason}). If the GPU is "
+            "not busy or full, install a build of torch that supports it."
+        ) from error

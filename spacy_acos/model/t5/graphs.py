@@ -38,6 +38,8 @@ class Graphs:
         graph = torch.cuda.CUDAGraph()
         # Graphs keep no result of their own, so they can all share one pool.
         pool = next(iter(self._graphs.values())).pool() if self._graphs else None
+        # The pool cannot use what torch has cached, and a recording cannot free it.
+        torch.cuda.empty_cache()
         try:
             graph.capture_begin(pool, capture_error_mode="thread_local")
             try:
@@ -46,12 +48,23 @@ class Graphs:
                 graph.capture_end()
             self._graphs[key] = graph
         except RuntimeError as error:
+            if _is_out_of_memory(error):
+                # A smaller batch can still be recorded.
+                raise torch.OutOfMemoryError(f"Out of memory in a CUDA graph: {error}") from error
             self._stream = None
             message = f"A CUDA graph could not be recorded, so steps will be slower: {error}"
             warnings.warn(message, AcosWarning, stacklevel=2)
 
     def clear(self) -> None:
         self._graphs.clear()
+
+
+def _is_out_of_memory(error: BaseException | None) -> bool:
+    """Ending a failed recording may raise a second error, and CUDA's own has no special type."""
+    if error is None:
+        return False
+    is_named = isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error)
+    return is_named or _is_out_of_memory(error.__context__)
 
 
 class Arena:
