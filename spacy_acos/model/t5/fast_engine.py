@@ -169,21 +169,21 @@ class _LengthGroup:
             # Asking a GPU what has finished stalls it, so that is not done at every step.
             if static and position % 4 != 3 and position + 1 < end:
                 continue
-            left = self._shed(state, live, position + 1)
+            left = self._drop_finished(state, live, position + 1)
             if not left:
                 return
             if left < live:
                 live, active = left, _first_rows(state, self._rows_for(left))
         self._waiting[end].append({name: tensor[:live].clone() for name, tensor in state.items()})
 
-    def _shed(self, state: BatchState, live: int, length: int) -> int:
-        """Report the finished rows, and fill their places with the last live ones."""
+    def _drop_finished(self, state: BatchState, live: int, length: int) -> int:
+        """Store the finished rows, and fill their places with the last live ones."""
         finished = state["done"][:live].all(1).cpu() | (length >= self._search.max_length)
         rows = finished.nonzero()[:, 0]
         if not len(rows):
             return live
         device, left = state["id"].device, live - len(rows)
-        self._report(state, rows.to(device), length)
+        self._store_results(state, rows.to(device), length)
         holes, movers = rows[rows < left], left + (~finished[left:]).nonzero()[:, 0]
         if len(holes):
             holes, movers = holes.to(device), movers.to(device)
@@ -191,7 +191,7 @@ class _LengthGroup:
                 tensor.index_copy_(0, holes, tensor.index_select(0, movers))
         return left
 
-    def _report(self, state: BatchState, rows: Tensor, length: int) -> None:
+    def _store_results(self, state: BatchState, rows: Tensor, length: int) -> None:
         end = self._search.end_token
         columns = [state[name][rows].tolist() for name in ("id", "no_opinion", "total")]
         columns += [state[name][rows, :, :length].tolist() for name in ("tokens", "log_probs")]
@@ -208,6 +208,7 @@ class _LengthGroup:
     def _allowed(
         self, state: BatchState, live: int, position: int, constraints: Sequence[Constraint]
     ) -> Tensor:
+        """(rows, beams, candidates)"""
         candidates = self._stepper.candidates(state).tolist()
         allowed = torch.ones(*state["done"].shape, len(candidates[0]), dtype=torch.bool)
         ids, done = state["id"].tolist(), state["done"].tolist()

@@ -92,6 +92,7 @@ class Stepper:
         return state
 
     def _encode(self, padded: Tensor, padding: Tensor, cross_kv: Tensor) -> None:
+        """Fill `cross_kv` from tokens (rows, source length), which are padded with -1."""
         network, (rows, length) = self.network, padded.shape
         real = (padded >= 0).flatten().nonzero()[:, 0].to(network.device)
         bias = network.position_bias("encoder", length) + padding
@@ -109,7 +110,10 @@ class Stepper:
     def decode_one_token(
         self, state: BatchState, visible: int, allowed: Tensor | None = None
     ) -> None:
-        """Add one token to each beam, attending to the first `visible` places of the cache."""
+        """Add one token to each beam, attending to the first `visible` places of the cache.
+
+        `allowed` (rows, beams, candidates) says which tokens may come next.
+        """
         log_probs = self._log_probs(state, visible)
         no_opinion = torch.where(
             self.position == 0, log_probs[:, 0, self._no_opinion], state["no_opinion"]
@@ -126,7 +130,7 @@ class Stepper:
             total, best = totals.max(1, keepdim=True)
         else:
             total, best = totals.topk(self.search.beams)
-            self._follow(state, best // width, visible)
+            self._reorder_beams(state, best // width, visible)
         token = self.candidates(state).gather(1, best % width)
         chosen = log_probs.flatten(1).gather(1, best)
         state["tokens"].index_copy_(2, self.position, token[..., None])
@@ -139,7 +143,8 @@ class Stepper:
         done.copy_(ended | (total == -inf))
         self.position += 1
 
-    def _follow(self, state: BatchState, parents: Tensor, visible: int) -> None:
+    def _reorder_beams(self, state: BatchState, parents: Tensor, visible: int) -> None:
+        """Give each beam the history of its parent (rows, beams)."""
         rows = torch.arange(len(parents), device=parents.device)[:, None]
         for name, dim in GROWING.items():
             filled = state[name].narrow(dim, 0, visible)

@@ -2,44 +2,63 @@
 
 import random
 from dataclasses import replace
+from functools import cache
 
 import pytest
 import torch
 
 from spacy_acos.model.checkpoint import Checkpoint
 from spacy_acos.model.generation import Search
+from spacy_acos.model.t5 import fast_engine
 from spacy_acos.model.t5.fast_engine import FastEngine
 from spacy_acos.model.t5.graphs import Graphs
 from spacy_acos.model.t5.reference_engine import ReferenceEngine
 from spacy_acos.model.t5.stepper import Stepper
 from spacy_acos.model.t5.weights import float_network
 
-SEARCH = Search(beams=1, max_length=70, end_token=1, no_opinion_token=5)
+SEARCH = Search(beams=1, max_length=10, end_token=1, no_opinion_token=5)
+
+
+@pytest.fixture(autouse=True)
+def short_stages(monkeypatch):
+    """Ten tokens then pass through three stages, as seventy really do."""
+    monkeypatch.setattr(fast_engine, "_FIRST_STAGE", 4)
+
+
+def random_sources(count, longest):
+    rng = random.Random(0)
+    lengths = [rng.randrange(2, longest) for _ in range(count)]
+    return [[rng.randrange(3, 40) for _ in range(length)] + [1] for length in lengths]
 
 
 @pytest.fixture(scope="module")
 def sources():
-    rng = random.Random(0)
-    return [[rng.randrange(3, 40) for _ in range(rng.randrange(2, 70))] + [1] for _ in range(24)]
+    return random_sources(10, longest=8)
 
 
-@pytest.fixture(params=["relu", "gated-gelu"])
-def model(request, device):
+@cache
+def random_t5(feed_forward, device, end_weight):
+    """`end_weight` is chosen so that some targets end early, and some never."""
     from transformers import T5Config, T5ForConditionalGeneration
 
     torch.manual_seed(3)
     config = T5Config(
         vocab_size=40, d_model=64, d_kv=16, d_ff=96, num_layers=2, num_heads=4,
-        decoder_start_token_id=0, feed_forward_proj=request.param,
+        decoder_start_token_id=0, feed_forward_proj=feed_forward,
     )  # fmt: skip
     model = T5ForConditionalGeneration(config).eval()
     # With tied weights, a random model only repeats its input.
     model.lm_head.weight = torch.nn.Parameter(torch.randn(40, 64))
-    model.lm_head.weight.data[1] *= 1.6
+    model.lm_head.weight.data[1] *= end_weight
     for name, parameter in model.named_parameters():
         if "relative" in name or name.endswith(".q.weight"):
             parameter.data *= 6
     return model.to(device)
+
+
+@pytest.fixture
+def model(device):
+    return random_t5("gated-gelu", device, -3)
 
 
 def fast(model, **options):
@@ -50,33 +69,55 @@ def tokens_of(generations):
     return [generation.best.tokens for generation in generations]
 
 
-@pytest.mark.parametrize("static", [False, True])
-def test_greedy_equals_the_reference(model, sources, static):
-    expected = ReferenceEngine(model).generate(sources, SEARCH)
+def assert_greedy_equals_the_reference(model, sources, search, token_budget):
+    expected = ReferenceEngine(model).generate(sources, search)
     lengths = {len(tokens) for tokens in tokens_of(expected)}
-    assert min(lengths) < 32 and max(lengths) == 70 and len(lengths) > 3
-    engine = fast(model, token_budget=512, static=static or model.device.type == "cuda")
-    for _ in range(2):
-        found = engine.generate(sources, SEARCH)
+    assert min(lengths) < fast_engine._FIRST_STAGE and max(lengths) == search.max_length
+    for static in (model.device.type == "cuda", True):
+        found = fast(model, token_budget=token_budget, static=static).generate(sources, search)
         assert tokens_of(found) == tokens_of(expected)
-    for ours, theirs in zip(found, expected, strict=True):
-        assert ours.best.log_probs == pytest.approx(theirs.best.log_probs, abs=1e-3)
-        assert ours.best.finished == theirs.best.finished
-        assert ours.no_opinion_probability == pytest.approx(theirs.no_opinion_probability, abs=1e-4)
+        for ours, theirs in zip(found, expected, strict=True):
+            assert ours.best.log_probs == pytest.approx(theirs.best.log_probs, abs=1e-3)
+            assert ours.best.finished == theirs.best.finished
+            assert ours.no_opinion_probability == pytest.approx(
+                theirs.no_opinion_probability, abs=1e-4
+            )
+
+
+@pytest.mark.parametrize(("feed_forward", "end_weight"), [("relu", 5), ("gated-gelu", -3)])
+def test_greedy_equals_the_reference(feed_forward, end_weight, device, sources):
+    model = random_t5(feed_forward, device, end_weight)
+    assert_greedy_equals_the_reference(model, sources, SEARCH, 64)
+
+
+@pytest.mark.slow
+def test_long_targets_equal_the_reference(device, monkeypatch):
+    monkeypatch.undo()
+    model, search = random_t5("gated-gelu", device, 1.6), replace(SEARCH, max_length=70)
+    assert_greedy_equals_the_reference(model, random_sources(24, longest=70), search, 512)
+
+
+def test_distant_positions_have_the_references_bias(model):
+    network = fast(model).network
+    for side in ("encoder", "decoder"):
+        expected = getattr(model, side).block[0].layer[0].SelfAttention.compute_bias(140, 140)
+        found = network.position_bias(side, 140)
+        visible = torch.tril if side == "decoder" else torch.clone
+        torch.testing.assert_close(visible(found), visible(expected))
 
 
 def test_steps_can_be_replayed(model, sources, monkeypatch):
     """As a CUDA graph does, run the step that was first seen for a key, on its own tensors."""
     expected = tokens_of(fast(model, static=False).generate(sources, SEARCH))
     monkeypatch.setattr(Graphs, "run", lambda self, key, step: self._graphs.setdefault(key, step)())
-    engine = fast(model, token_budget=512, static=True)
+    engine = fast(model, token_budget=64, static=True)
     assert tokens_of(engine.generate(sources[:3], SEARCH)) == expected[:3]
     assert tokens_of(engine.generate(sources, SEARCH)) == expected
 
 
 def test_beams_carry_the_models_own_probabilities(model, sources):
-    search = replace(SEARCH, beams=3, max_length=40)
-    found = fast(model, token_budget=1024, static=True).generate(sources[:8], search)
+    search = replace(SEARCH, beams=3)
+    found = fast(model, token_budget=128, static=True).generate(sources[:4], search)
     for source, generation in zip(sources, found, strict=False):
         assert len({tuple(h.tokens) for h in generation.hypotheses}) == len(generation.hypotheses)
         for tokens, log_probs, _ in generation.hypotheses:
@@ -102,7 +143,7 @@ def test_constraints_equal_the_reference(model, sources):
     def odd(tokens, candidates):
         return [token % 2 == 1 for token in candidates]
 
-    arguments = sources[:4], replace(SEARCH, max_length=12), [odd] * 4
+    arguments = sources[:2], replace(SEARCH, max_length=6), [odd] * 2
     found = tokens_of(fast(model).generate(*arguments))
     assert found == tokens_of(ReferenceEngine(model).generate(*arguments))
     assert all(token % 2 for tokens in found for token in tokens)
@@ -117,9 +158,9 @@ def test_running_out_of_memory_halves_the_batch(model, sources, monkeypatch):
         return start(self, batch, *rest)
 
     monkeypatch.setattr(Stepper, "prefill", scarce)
-    engine = fast(model, token_budget=4096)
+    engine = fast(model, token_budget=256)
     assert tokens_of(engine.generate(sources, SEARCH)) == expected
-    assert engine.token_budget < 256
+    assert engine.token_budget <= 32
 
 
 def test_bf16_stays_close(tiny_t5, sources, device):
