@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..extraction.earlier import EarlierResults
 from ..extraction.job import Job
-from ..extraction.source import Source, counted
+from ..extraction.source import Source
 from ..files.manifest import finished_manifest
 from ..files.results import holds_results
 from ..files.tables import FILE_FORMATS, Table
@@ -60,23 +60,18 @@ def open_records(
     name = "<stdin>" if str(args.file) == "-" else str(args.file)
     source: Source
     with open_table(args) as table:
-        is_results, warnings = holds_results(table), []
+        is_results = holds_results(table)
         if is_results and reuse_results:
-            source = earlier = EarlierResults(table, name, settings, tell)
-            warnings += earlier.warnings()
+            source = EarlierResults(table, name, settings, tell)
         else:
             if is_results:
                 finished_manifest(table.path)
-                warnings.append(f"{name} already has quads. Its reviews are read anew.")
+                tell(f"Note: {name} already has quads. Its reviews are read anew.")
             source = Job(
                 table, name, settings, tell, on_ray=args.ray, resumed_domain=resumed_domain
             )
-        for line in source.table.describe() if source.text_columns else ():
+        for line in source.describe():
             tell(line)
-        found = counted(source.rows, "review" if source.is_results else "row")
-        tell(f"{name} has {'the results of ' if source.is_results else ''}{found}.")
-        for warning in warnings:
-            tell(f"Warning: {warning}")
         yield source
         for line in source.notes():
             tell(line)

@@ -30,7 +30,14 @@ class EarlierResults(Source):
         self._left_out = self._kept = 0
         super().__init__(stored.table, name, stored.text_columns, len(stored), tell)
 
-    def warnings(self) -> Iterator[str]:
+    def describe(self) -> list[str]:
+        return [
+            *(self.table.describe() if self.text_columns else ()),
+            f"{self.name} has the results of {counted(self.rows, 'review')}.",
+            *(f"Warning: {warning}" for warning in self._warnings()),
+        ]
+
+    def _warnings(self) -> Iterator[str]:
         """Lines on what was asked for and cannot be done, and on reviews that are gone."""
         written, wanted = self._stored.manifest.get("rows"), self._settings.get("domain", AUTO)
         if written not in (None, self.rows):

@@ -19,7 +19,7 @@ from ..pipeline.settings import AUTO
 from ..topics.categories import parse_categories
 from .analysis import LOSSES, readable, review_fault
 from .analyzer import Analyzer
-from .source import Source, Tell
+from .source import Source, Tell, counted
 
 # What the domain is chosen from.
 _SAMPLE_REVIEWS = 200
@@ -49,11 +49,16 @@ class Job(Source):
         self.table = table
         text_columns = table.text_columns()
         # Reading the whole file first finds a wrong encoding before any work is done.
-        rows = self._filled_rows = 0
-        for row in self._rows():
+        rows = self._filled_rows = self._empty_rows = 0
+        for text, fault in map(self._review, self._rows()):
             rows += 1
-            self._filled_rows += bool(self._review(row).text.strip())
+            self._filled_rows += bool(text.strip())
+            self._empty_rows += not (text.strip() or fault)
         super().__init__(table, name, text_columns, rows, tell)
+
+    def describe(self) -> list[str]:
+        empty = f", {self._empty_rows:,} with no text" if self._empty_rows else ""
+        return [*self.table.describe(), f"{self.name} has {counted(self.rows, 'row')}{empty}."]
 
     @cached_property
     def _analyzer(self) -> Analyzer:

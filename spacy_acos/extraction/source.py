@@ -41,6 +41,10 @@ class Source(ABC):
         """What identifies the weights and settings, for a manifest."""
 
     @abstractmethod
+    def describe(self) -> list[str]:
+        """Lines for the user on what is read."""
+
+    @abstractmethod
     def reviews(self) -> Iterator[NumberedRow]:
         """The user's columns of each review. The model is not run."""
 

@@ -1,5 +1,6 @@
 import csv
 import json
+import shutil
 from pathlib import Path
 
 import openpyxl
@@ -27,7 +28,7 @@ def test_jsonl_has_a_record_for_each_row(cli, records):
         ("waiter", 59),
     ]
     assert (empty["domain"], empty["quads"], plain["quads"]) == (None, [], [])
-    assert "column 'review'" in said and "in.csv has 4 rows" in said
+    assert "column 'review'" in said and "in.csv has 4 rows, 1 with no text" in said
     assert cli("extract in.csv R").out == Path("out.jsonl").read_text()
 
 
@@ -115,7 +116,10 @@ def test_one_domain_is_chosen_from_all_over_the_file(cli, model, monkeypatch):
 
 def test_a_saved_pipeline_keeps_its_domain_and_takes_categories(cli, model, monkeypatch):
     monkeypatch.delattr(AcosGenerator, "choose_domain")
-    pipeline = Path(__file__).parents[1] / "stored/format-1/pipeline"
+    pipeline = Path("bikes").resolve()
+    shutil.copytree(Path(__file__).parents[1] / "stored/format-1/pipeline", pipeline)
+    config = pipeline / "config.cfg"
+    config.write_text(config.read_text().replace('domain = "auto"', 'domain = "bikes"'))
     Path("topics.yaml").write_text("soup: under $5, or 100%\nprice.tag: the bill")
     first = cli(f"extract in.csv --model {pipeline} --categories topics.yaml").out.splitlines()[0]
     assert set(model.domains) == {"bikes"} and json.loads(first)["quads"][0]["category"] == "soup"
