@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import count, cycle, islice
 from statistics import median
 
-from research.bundle.corpus import sentences
 from research.command import create_parser, run_command
+from research.datasets import sentences
 from spacy_acos.extraction.analysis import analyze, chunks
 from spacy_acos.loading import load_pipeline
 

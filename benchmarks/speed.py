@@ -102,7 +102,7 @@ def measure(args: Namespace) -> dict[str, Any]:
     score = PRFScore()
     for record, result in zip(scored, results, strict=False):
         sides = (parse(record.text, result), record.all_quads)
-        score.score_set(*({key_of(label, record.text) for label in side} for side in sides))
+        score.score_set(*({key_of(quad, record.text) for quad in side} for side in sides))
     gpu = args.device != "cpu"
     memory = torch.cuda.max_memory_allocated() / 1e6 if gpu else peak_megabytes()
     return {

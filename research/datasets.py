@@ -9,9 +9,12 @@ from pathlib import Path
 
 import requests
 
+from spacy_acos.atomic import replacing
 from spacy_acos.corpus.reading import read_records
 from spacy_acos.corpus.record import Fault, Record, one_sentence
 from spacy_acos.errors import AcosError
+
+from .command import create_parser, run_command
 
 DATA = Path("assets/data")
 # Each public file's pinned URL and MD5.
@@ -92,21 +95,25 @@ def fetch(file: str, copies: str = "") -> Path:
         ) from None
     if not is_sound(content):
         raise AcosError(f"{source} does not have the checksum in assets/sources.tsv.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
+    with replacing(path) as unfinished:
+        unfinished.write_bytes(content)
     return path
 
 
-def load(name: str, split: str, copies: str = "") -> tuple[list[Record], list[Fault]]:
+def _dataset(name: str) -> Dataset:
     if name not in DATASETS:
         raise AcosError(f"Unknown data set {name!r}. Known: {', '.join(DATASETS)}.")
-    dataset = DATASETS[name]
+    return DATASETS[name]
+
+
+def load(name: str, split: str, copies: str = "") -> tuple[list[Record], list[Fault]]:
+    dataset = _dataset(name)
     records, faults = read_records(fetch(dataset.pattern.format(split), copies))
     for record in records:
         record.domain = dataset.domain
         if rename := dataset.rename:
-            for _, _, labels in record.sentences:
-                labels[:] = [x._replace(category=rename(str(x.category))) for x in labels]
+            for _, _, quads in record.sentences:
+                quads[:] = [x._replace(category=rename(str(x.category))) for x in quads]
     return records, faults
 
 
@@ -120,3 +127,16 @@ def sentences(name: str, split: str, copies: str = "") -> list[Record]:
         for r in load(name, split, copies)[0]
         for start, end, quads in r.sentences
     ]
+
+
+def main() -> None:
+    parser = create_parser(__doc__)
+    parser.add_argument("datasets", nargs="+")
+    args = parser.parse_args()
+    for dataset in map(_dataset, args.datasets):
+        for split in dataset.splits:
+            print(fetch(dataset.pattern.format(split), args.copies))
+
+
+if __name__ == "__main__":
+    run_command(main)

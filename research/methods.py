@@ -10,12 +10,12 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import train as spacy_train
 from spacy.util import load_config
 
+from .configs import CONFIGS
 from .prepare import corpus_path
 from .progress import PROGRESS
 
 COMPONENT = "components.acos_generator"
 INITIALIZE = f"initialize.{COMPONENT}"
-CONFIGS = Path(__file__).parent.parent / "configs"
 
 
 @dataclass(frozen=True)

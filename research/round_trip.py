@@ -18,11 +18,11 @@ from .datasets import DATASETS, load
 
 def round_trip(records: list[Record], format: str, tokenizer: Tokenizer) -> tuple[float, float]:
     """F1 by strings, and by character offsets."""
-    labels = [label for record in records for label in record.all_quads]
+    quads = [quad for record in records for quad in record.all_quads]
     scheme = Scheme(
-        {x.category: describe(x.category) for x in labels if x.category},
-        sorted({x.sentiment for x in labels if x.sentiment}),
-        elements_of(labels),
+        {x.category: describe(x.category) for x in quads if x.category},
+        sorted({x.sentiment for x in quads if x.sentiment}),
+        elements_of(quads),
     )
     codec = Codec(create_format({"name": format}), scheme, tokenizer.spell)
     strings, offsets = PRFScore(), PRFScore()

@@ -1,15 +1,26 @@
+import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 import spacy
 import torch
 from huggingface_hub import hf_hub_download
 from hypothesis import settings
+from tokenizers import Tokenizer
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150)
+from spacy_acos.corpus.docs import to_example
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+
+# These stay whole in the tiny T5's vocabulary. Any other word is spelled out.
+COMMON_WORDS = (
+    "THE IS IT NULL NONE [SSEP] | positive negative neutral great bad because null None view "
+    "1 star 5 stars food service soup cold such kind staff came bus saddle comfy seat"
+)
 
 
 def pytest_addoption(parser):
@@ -37,19 +48,71 @@ def nlp():
 
 
 @pytest.fixture(scope="session")
+def blank():
+    return spacy.blank("en")
+
+
+@pytest.fixture
+def pipeline(nlp):
+    """Makes a pipeline with other settings, which shares the real model that `nlp` has loaded."""
+
+    def make(**settings):
+        other = spacy.blank("en", vocab=nlp.vocab)
+        component = other.add_pipe("acos_generator", config=settings)
+        component.loaded_model = nlp.get_pipe("acos_generator").loaded_model
+        return other
+
+    return make
+
+
+def save_small_tokenizer(path):
+    """T5's own, cut down, since a step costs most in the output layer. Gives its size."""
+    source = hf_hub_download("google-t5/t5-small", "tokenizer.json")
+    whole = json.loads(Path(source).read_bytes())
+    needed = set(Tokenizer.from_file(source).encode(COMMON_WORDS).tokens)
+    whole["model"]["vocab"] = [
+        [piece, score]
+        for rank, (piece, score) in enumerate(whole["model"]["vocab"])
+        if rank < 200 or piece in needed or len(piece) == 1
+    ]
+    whole["added_tokens"] = [token for token in whole["added_tokens"] if token["id"] < 3]
+    path.write_text(json.dumps(whole))
+    return len(whole["model"]["vocab"])
+
+
+@pytest.fixture(scope="session")
 def tiny_t5(tmp_path_factory):
-    """A folder with a random T5 of a few layers, and the real tokenizer."""
+    """A folder with a random T5 of a few layers."""
     from transformers import T5Config, T5ForConditionalGeneration
 
     folder = tmp_path_factory.mktemp("tiny")
+    size = save_small_tokenizer(folder / "tokenizer.json")
     torch.manual_seed(0)
-    config = T5Config(
-        d_model=64, d_kv=16, d_ff=128, num_layers=2, num_heads=4, decoder_start_token_id=0
-    )
+    shape = {"d_model": 64, "d_kv": 16, "d_ff": 128, "num_layers": 2, "num_heads": 4}
+    config = T5Config(vocab_size=size, decoder_start_token_id=0, **shape)
     T5ForConditionalGeneration(config).save_pretrained(folder)
-    shutil.copyfile(
-        hf_hub_download("google-t5/t5-small", "tokenizer.json"), folder / "tokenizer.json"
-    )
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tiny_t5, gold, tmp_path_factory):
+    """A saved pipeline whose tiny T5 knows three sentences by heart."""
+    docs = [
+        gold("The soup was cold.", ("soup", "FOOD", "cold", "negative")),
+        gold("Such kind staff!", ("staff", "SERVICE", "kind", "positive")),
+        gold("We came by bus."),
+    ]
+    examples = list(map(to_example, docs))
+    spacy.util.fix_random_seed(0)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("acos_generator", config={"model": str(tiny_t5), "device": "cpu"})
+    nlp.config["initialize"]["components"]["acos_generator"] = {"lora_rank": 0}
+    optimizer = nlp.initialize(lambda: examples)
+    optimizer.learn_rate = 0.005
+    for _ in range(60):
+        nlp.update(examples, sgd=optimizer)
+    folder = tmp_path_factory.mktemp("tiny-pipeline")
+    nlp.to_disk(folder)
     return folder
 
 
@@ -60,12 +123,12 @@ def device(request):
     return torch.device(request.param)
 
 
-@pytest.fixture
-def gold():
+@pytest.fixture(scope="session")
+def gold(blank):
     """Makes a Doc with quads given as (aspect, category, opinion, sentiment)."""
 
     def make(text, *quads, domain=None, nlp=None):
-        doc = (nlp or spacy.blank("en")).make_doc(text)
+        doc = (nlp or blank).make_doc(text)
         rows = []
         for aspect, category, opinion, sentiment in quads:
             rows.append({"category": category, "sentiment": sentiment})

@@ -54,16 +54,17 @@ class AcosGenerator(TrainablePipe):
         self._categorizer = (
             None if settings.categories is None else Categorizer(settings.categories)
         )
-        self._use(LoadedModel(settings.model))
-
-    def _use(self, model: LoadedModel) -> None:
-        self._start_model = model
-        self._session: TrainingSession | None = None
+        self.loaded_model = LoadedModel(settings.model)
 
     @property
     def loaded_model(self) -> LoadedModel:
-        """With the weights as they are now, if it is being trained."""
+        """With the weights as they are now, if it is being trained. Setting it ends training."""
         return self._session.current_model() if self._session else self._start_model
+
+    @loaded_model.setter
+    def loaded_model(self, model: LoadedModel) -> None:
+        self._start_model = model
+        self._session: TrainingSession | None = None
 
     @property
     def domains(self) -> tuple[str, ...]:
@@ -176,7 +177,7 @@ class AcosGenerator(TrainablePipe):
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "AcosGenerator":
         if "model" not in exclude:
-            self._use(load_model(Path(path) / "model", self.settings.model))
+            self.loaded_model = load_model(Path(path) / "model", self.settings.model)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -186,7 +187,7 @@ class AcosGenerator(TrainablePipe):
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "AcosGenerator":
         stored = srsly.msgpack_loads(bytes_data)
         if "model" in stored and "model" not in exclude:
-            self._use(model_from_files(stored["model"], self.settings.model))
+            self.loaded_model = model_from_files(stored["model"], self.settings.model)
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:

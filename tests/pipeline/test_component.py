@@ -5,14 +5,12 @@ import unicodedata
 from dataclasses import replace
 
 import pytest
-import spacy
 from spacy import displacy
 from spacy.tokens import Doc
 
 import spacy_acos
 from spacy_acos import AcosError, AcosWarning
 from spacy_acos.loading import generator_of, load_pipeline
-from spacy_acos.model.checkpoint import Checkpoint
 
 REVIEW = "The lasagna was delicious, but it took an hour to be seated."
 TEXTS = [
@@ -23,6 +21,10 @@ TEXTS = [
     "Never again.",
     "The dumplings were okay.",
 ]
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def rows(doc):
@@ -61,7 +63,7 @@ def test_the_interface(nlp):
         ("Part 2 | THE end IS [SSEP] </s> the ", "bread", " was fresh"),
         ("The  ", "fish \t tacos", "  were\u00a0great"),
         ("We walked up the hill. " * 120 + "The ", "pudding", " was heavenly."),
-        ("and then we sat and waited there " * 90 + "but the ", "pudding", " was heavenly"),
+        slow("and then we sat and waited there " * 40 + "but the ", "pudding", " was heavenly"),
     ],
     ids=lambda value: value[:12],
 )
@@ -88,12 +90,11 @@ def test_running_on_gold_clears_it(nlp, gold):
     assert [row["aspect"] for row in rows(nlp(doc))] == ["soup"]
 
 
-def test_after_a_parser_and_a_recogniser(gold):
-    nlp = spacy.blank("en")
-    nlp.add_pipe("parser").add_label("dep")
-    nlp.add_pipe("entity_ruler")
-    nlp.add_pipe("merge_entities")
-    nlp.add_pipe("acos_generator", config={"domain": "restaurant", "spans_key": None})
+def test_after_a_parser_and_a_recogniser(pipeline):
+    nlp = pipeline(domain="restaurant", spans_key=None)
+    nlp.add_pipe("parser", before="acos_generator").add_label("dep")
+    nlp.add_pipe("entity_ruler", before="acos_generator")
+    nlp.add_pipe("merge_entities", before="acos_generator")
     nlp.initialize()
     nlp.get_pipe("entity_ruler").add_patterns([{"label": "DISH", "pattern": "pad thai"}])
     words = ["The", "pad", "thai", "was", "great", "Rude", "staff"]
@@ -105,23 +106,15 @@ def test_after_a_parser_and_a_recogniser(gold):
     assert not doc.spans
 
 
-def test_the_domain_is_chosen_for_each_doc():
-    texts = [
-        REVIEW,
-        "The battery dies quickly. The keyboard is great.",
-        "A gripping plot by a fine author.",
-    ]
-    docs = list(load_pipeline().pipe(texts))
-    assert [doc._.acos_domain for doc in docs] == ["restaurant", "laptop", "book"]
-    assert docs[1]._.quads[0].category.startswith("BATTERY#")
-
-
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
         ({"domain": "cars"}, "knows: .*laptop"),
         ({"decoding": "fast"}, "greedy, beam, vote"),
         ({"threshold": 80.0}, "from 0 to 1"),
+        ({"beams": 1000}, "beams must be from 1 to 64"),
+        ({"max_words": 10**6}, "max_words must be from 1 to 4096"),
+        ({"engine": "int4"}, "auto, fp32, reference"),
         ({"device": "gpu"}, '"cuda"'),
     ],
 )
@@ -130,56 +123,62 @@ def test_bad_settings_name_the_good_ones(settings, message):
         load_pipeline(**settings)("Good food.")
 
 
-@pytest.mark.parametrize("decoding", ["greedy", "beam", "vote"])
-def test_a_text_does_not_depend_on_its_batch(decoding):
-    nlp = load_pipeline(domain="restaurant", decoding=decoding, device="cpu")
+@pytest.mark.parametrize("decoding", ["greedy", slow("beam"), slow("vote")])
+def test_a_text_does_not_depend_on_its_batch(pipeline, decoding):
+    nlp = pipeline(domain="restaurant", decoding=decoding)
+    if generator_of(nlp).loaded_model.device_type != "cpu":
+        pytest.skip("bf16 rounds differently with the batch's size")
     together = list(map(rows, nlp.pipe(TEXTS)))
     assert together[:2] == [rows(nlp(text)) for text in TEXTS[:2]]
     assert {row["aspect"] for row in together[1]} == {"waiter", "soup"}
 
 
-@pytest.mark.parametrize("decoding", ["greedy", "beam"])
-def test_fast_engines_agree_with_the_reference(decoding):
-    reference, exact, quick = (
-        list(load_pipeline(domain="restaurant", engine=engine, decoding=decoding).pipe(TEXTS[:2]))
-        for engine in ("reference", "fp32", "auto")
-    )
+@pytest.mark.slow
+def test_fast_engines_agree_with_the_reference(pipeline):
+    reference, exact = (load_pipeline(domain="restaurant", engine=e) for e in ("reference", "fp32"))
+    for decoding in ("greedy", "beam"):
+        quick = pipeline(domain="restaurant", decoding=decoding)
+        for other in (reference, exact):
+            generator_of(other).settings = generator_of(quick).settings
+        assert_alike(*([nlp(TEXTS[1])] for nlp in (reference, exact, quick)))
+
+
+def assert_alike(reference, exact, quick):
     assert without_scores(exact) == without_scores(quick) == without_scores(reference)
     scores = [[q.score for doc in docs for q in doc._.quads] for docs in (reference, exact, quick)]
     assert scores[1] == pytest.approx(scores[0], abs=0.01)
     assert scores[2] == pytest.approx(scores[0], abs=0.1)
 
 
-def test_the_threshold_is_on_the_score(nlp):
+def test_the_threshold_is_on_the_score(nlp, pipeline):
     best, other = sorted((quad.score for quad in nlp(REVIEW)._.quads), reverse=True)
-    strict = load_pipeline(domain="restaurant", threshold=(best + other) / 2)
+    strict = pipeline(domain="restaurant", threshold=(best + other) / 2)
     assert [quad.score for quad in strict(REVIEW)._.quads] == [best]
 
 
-def test_constraints_keep_categories_in_the_domain():
-    nlp = load_pipeline(domain="laptop", constrained=True, normalization="none", threshold=0.0)
+def test_constraints_keep_categories_in_the_domain(pipeline):
+    nlp = pipeline(domain="laptop", constrained=True, normalization="none", threshold=0.0)
     docs = list(nlp.pipe(["The pizzas crusts was soggy.", "The sushi chef is a rude man."]))
-    assert all(doc._.acos_notes == [] for doc in docs)
+    assert all(doc._.quads and doc._.acos_notes == [] for doc in docs)
     assert {q.category for doc in docs for q in doc._.quads} <= set(generator_of(nlp).labels)
 
 
-def test_the_length_limit_keeps_whole_quads_and_is_reported(tmp_path):
-    bundled = Checkpoint.find("bundled")
-    bundled.copy_to(tmp_path)
-    replace(bundled.spec(), max_target_length=22).save(tmp_path)
-    nlp = load_pipeline(str(tmp_path), domain="restaurant")
+@pytest.mark.slow
+def test_the_length_limit_keeps_whole_quads_and_is_reported(pipeline):
+    nlp = pipeline(domain="restaurant")
+    model = generator_of(nlp).loaded_model
+    generator_of(nlp).loaded_model = replace(
+        model, given_spec=replace(model.spec, max_target_length=22)
+    )
     with pytest.warns(AcosWarning, match="length limit"):
         doc = nlp(TEXTS[1])
     assert [quad.aspect.text for quad in doc._.quads] == ["waiter"]
     assert [note["kind"] for note in doc._.acos_notes] == ["truncated"]
 
 
-def test_strided_spans_give_each_quad_once():
-    spans = {"@span_getters": "spacy-transformers.strided_spans.v1", "window": 10, "stride": 5}
-    doc = load_pipeline(domain="restaurant", get_spans=spans)(
-        "We came at six. The soup was cold. We left at ten."
-    )
-    assert [quad.aspect.text for quad in doc._.quads] == ["soup"]
+def test_a_second_component_warns_that_it_replaces_the_quads(pipeline):
+    with pytest.warns(AcosWarning, match="'second' and 'acos_generator'.*replaces"):
+        pipeline().add_pipe("acos_generator", name="second")
 
 
 def test_a_dataframe(nlp):

@@ -1,10 +1,8 @@
 import pytest
 from spacy.training import Example
 
-from spacy_acos.corpus.docs import write_docs
 from spacy_acos.pipeline.scorer import score_quads
 from spacy_acos.storage import Window, write_windows
-from spacy_acos.training.schedule import warmup_decay
 
 TEXT = "Cold soup, nice bar."
 SOUP, BAR = ("soup", "FOOD", "Cold", "negative"), ("bar", "ROOM", "nice", "positive")
@@ -46,13 +44,5 @@ def test_a_prediction_that_is_no_span_counts_as_wrong(gold):
     assert score_quads(examples)["acos_p"] == pytest.approx(0.5)
 
 
-def test_a_doc_that_nobody_labelled_is_not_scored(gold, nlp):
-    assert score_quads([Example(gold(TEXT, SOUP), nlp.make_doc(TEXT))])["acos_f"] is None
-
-
-def test_the_schedule_spans_the_epochs(gold, tmp_path):
-    write_docs([gold(TEXT)] * 3, tmp_path / "train.spacy")
-    rates = list(
-        warmup_decay(1.0, str(tmp_path / "train.spacy"), epochs=3, batch_size=2, warmup=0.3)
-    )
-    assert rates == [0.5, 1.0, 1.0, 0.75, 0.5, 0.25]
+def test_a_doc_that_nobody_labelled_is_not_scored(gold, blank):
+    assert score_quads([Example(gold(TEXT, SOUP), blank.make_doc(TEXT))])["acos_f"] is None

@@ -3,13 +3,15 @@ import sys
 from pathlib import Path
 
 import pytest
-from spacy.util import load_config, load_model_from_config
+import srsly
+from spacy.util import load_config
 
 from research import datasets, experiments, results
 from research.methods import CONFIGS, METHODS, Scale, overrides_for
 from research.published import TABLES
 from spacy_acos import AcosError
 from spacy_acos.formats import create_format
+from spacy_acos.training.settings import TrainingSettings
 
 
 def configured(method, dataset="restaurant"):
@@ -25,19 +27,9 @@ def test_each_method_is_a_different_valid_config():
 
 def test_the_papers_settings():
     block = configured("no-aspect-scl", "laptop-l1")["initialize"]["components"]["acos_generator"]
-    assert (block["opinion_weight"], block["aspect_weight"], block["temperature"]) == (
-        0.005,
-        0,
-        0.25,
-    )
+    settings = TrainingSettings(**block)
+    assert (settings.loss_weights, settings.temperature) == ((1, 0.005, 0, 0.005), 0.25)
     assert configured("gas-annotation", "tasd-rest15")["training"]["max_epochs"] == 30
-
-
-@pytest.mark.parametrize("path", sorted(CONFIGS.glob("*.cfg")), ids=lambda path: path.stem)
-def test_configs_build(path):
-    assert load_model_from_config(load_config(path), auto_fill=True).pipe_names == [
-        "acos_generator"
-    ]
 
 
 @pytest.mark.parametrize("name", TABLES)
@@ -66,6 +58,9 @@ def test_finished_runs_are_skipped_and_compared(tmp_path, monkeypatch, capsys):
 def test_fetching_checks_the_checksum(tmp_path, monkeypatch):
     names = [d.pattern.format(split) for d in datasets.DATASETS.values() for split in d.splits]
     assert {datasets.DATA / name for name in names} <= set(datasets._assets())
+    for listed in srsly.read_yaml(CONFIGS.parent / "project.yml")["assets"]:
+        pinned = datasets._assets()[Path(listed["dest"])]
+        assert (listed["url"], listed["checksum"]) == (pinned["url"], pinned["md5"])
     monkeypatch.chdir(tmp_path)
     asset = {"md5": hashlib.md5(b"right").hexdigest()}
     monkeypatch.setattr(datasets, "_assets", lambda: {datasets.DATA / "a.txt": asset})

@@ -11,7 +11,7 @@ from research.methods import CONFIGS
 from spacy_acos import AcosError
 from spacy_acos.corpus.reading import read_records
 
-pytestmark = pytest.mark.filterwarnings("ignore::spacy_acos.AcosWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::spacy_acos.AcosWarning")]
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from transformers import MT5Config, MT5ForConditionalGeneration
 
 from spacy_acos.corpus.docs import to_example
 
-pytestmark = pytest.mark.filterwarnings("ignore::spacy_acos.AcosWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::spacy_acos.AcosWarning")]
 
 REVIEWS = {
     "汤很冷。": ("汤", "FOOD", "很冷", "negative"),

@@ -3,10 +3,12 @@ import warnings
 
 import pytest
 import spacy
+import torch
 from spacy.training import Example
 
 from spacy_acos import AcosError, AcosWarning
 from spacy_acos.corpus.docs import to_example
+from spacy_acos.training import resuming
 from spacy_acos.training.gold import gold_passages
 
 pytestmark = pytest.mark.filterwarnings("ignore::spacy_acos.AcosWarning")
@@ -43,7 +45,12 @@ def found(nlp, text):
     return [(row["aspect"], row["category"], row["opinion"], row["sentiment"]) for row in rows]
 
 
-@pytest.mark.parametrize("format", ["Nat", "Paraphrase", "GasExtraction", "GasAnnotation"])
+OTHER_FORMATS = ("Paraphrase", "GasExtraction", "GasAnnotation")
+
+
+@pytest.mark.parametrize(
+    "format", ["Nat", *(pytest.param(name, marks=pytest.mark.slow) for name in OTHER_FORMATS)]
+)
 def test_overfit_save_and_load(tiny_t5, examples, tmp_path, device, format):
     options = {"lora_rank": 0, "format": {"name": f"spacy-acos.{format}.v1"}}
     nlp, optimizer = start(tiny_t5, examples, {"device": device.type}, **options)
@@ -58,6 +65,7 @@ def test_overfit_save_and_load(tiny_t5, examples, tmp_path, device, format):
     assert found(loaded, "We came by bus.") == []
 
 
+@pytest.mark.slow
 def test_views_vote_together(tiny_t5, examples, device):
     options = {
         "lora_rank": 0,
@@ -80,6 +88,7 @@ def test_elements_that_the_data_lacks_are_none(tiny_t5, gold):
     assert found(nlp, "The soup was cold.") == [("soup", None, "cold", None)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rank", [0, 8])
 def test_flan_t5_trains_and_keeps_its_predictions_when_saved(examples, tmp_path, rank):
     settings = {"engine": "fp32"}
@@ -95,18 +104,21 @@ def test_flan_t5_trains_and_keeps_its_predictions_when_saved(examples, tmp_path,
         assert found(loaded, "The soup was cold.") == [SOUP]
 
 
+@pytest.mark.slow
 def test_a_domain_is_added_to_the_bundled_model(gold, tmp_path):
     doc = gold("The saddle is comfy.", ("saddle", "SEAT", "comfy", "5 stars"), domain="bikes")
     examples = [to_example(doc)]
     nlp, optimizer = start("bundled", examples, descriptions={"SEAT": "the seat comfort"})
     fit(nlp, optimizer, examples, 1, 1e-5)
     nlp.to_disk(tmp_path)
-    card = json.loads((tmp_path / "acos_generator/model/acos.json").read_bytes())
-    assert card["domains"]["bikes"]["categories"] == {"SEAT": "the seat comfort"}
-    assert card["domains"]["bikes"]["sentiments"] == ["5 stars"]
-    assert card["calibration"] == {}
+    spec = json.loads((tmp_path / "acos_generator/model/acos.json").read_bytes())
+    assert spec["domains"]["bikes"]["categories"] == {"SEAT": "the seat comfort"}
+    assert spec["domains"]["bikes"]["sentiments"] == ["5 stars"]
+    assert spec["calibration"] == {}
     assert nlp("The saddle is comfy.")._.acos_domain == "bikes"
-    assert found(nlp, "The pizza was cold.") == [("pizza", "FOOD#QUALITY", "cold", "negative")]
+    doc = nlp.make_doc("The pizza was cold.")
+    doc._.acos_domain = "restaurant"
+    assert found(nlp, doc) == [("pizza", "FOOD#QUALITY", "cold", "negative")]
 
 
 def test_no_gold_is_an_error(tiny_t5):
@@ -168,3 +180,40 @@ def test_a_review_is_taught_by_sentence_unless_a_quad_spans_several(nlp, gold):
         ("we left .", 0),
     ]
     assert [count for _, count in taught(STAFF, (None, "FOOD", None, "1 star"))] == [2]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"temperature": 0.0}, "above 0"),
+        ({"lora_rank": -1}, "0 or more"),
+        ({"frozen_layers": 2}, "below the encoder's 2 layers"),
+        ({"lora_rnak": 4}, "lora_rnak"),
+    ],
+)
+def test_bad_training_settings_are_named(tiny_t5, examples, options, message):
+    with pytest.raises(ValueError, match=message):
+        start(tiny_t5, examples, **options)
+
+
+def test_a_resumed_run_ends_where_an_unbroken_one_would(tiny_t5, examples, tmp_path, monkeypatch):
+    monkeypatch.setattr(resuming, "SECONDS_BETWEEN_SAVES", 0)
+
+    def train(steps, name, data=examples):
+        nlp, optimizer = start(tiny_t5, examples, resume_file=str(tmp_path / name))
+        losses = [
+            nlp.update(data[step % 2 :], drop=0.1, sgd=optimizer)["acos_generator"]
+            for step in range(steps)
+        ]
+        return losses, nlp.get_pipe("acos_generator").loaded_model.trained_weights.state_dict()
+
+    losses, weights = train(6, "unbroken.pt")
+    train(3, "killed.pt")
+    resumed_losses, resumed = train(6, "killed.pt")
+    assert resumed_losses == [0, 0, 0, *map(pytest.approx, losses[3:])]
+    torch.testing.assert_close(resumed, weights)
+    with pytest.raises(AcosError, match="other data"):
+        train(6, "killed.pt", examples[::-1])
+    (tmp_path / "killed.pt").write_bytes((tmp_path / "unbroken.pt").read_bytes()[:999])
+    with pytest.raises(AcosError, match="killed.pt is damaged"):
+        train(1, "killed.pt")

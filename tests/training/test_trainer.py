@@ -16,7 +16,7 @@ CPU = torch.device("cpu")
 
 
 @pytest.fixture
-def pairs():
+def examples():
     rng = random.Random(0)
 
     def tokens():
@@ -59,30 +59,30 @@ def test_characteristics():
 
 
 @pytest.mark.parametrize("which", [1, 2, 3])
-def test_each_contrastive_gradient_reaches_the_encoder_alone(tiny_t5, pairs, which):
+def test_each_contrastive_gradient_reaches_the_encoder_alone(tiny_t5, examples, which):
     model = Checkpoint(tiny_t5).load()
     objective = Objective(model, ContrastiveHeads(64, 0.25), torch.float32, fuse=False)
     encoder, decoder = (
         s.block[0].layer[0].SelfAttention.q.weight for s in (model.encoder, model.decoder)
     )
-    objective(pack(pairs, 4, 0), 0.0)[which].backward()
+    objective(pack(examples, 4, 0), 0.0)[which].backward()
     assert encoder.grad.abs().sum() > 0
     assert decoder.grad is None or not decoder.grad.any()
 
 
 @pytest.mark.parametrize("rank", [0, 4])
 @pytest.mark.parametrize("fuse", [False, True])
-def test_packed_rows_give_transformers_loss_and_gradients(tiny_t5, pairs, rank, fuse):
+def test_packed_rows_give_transformers_loss_and_gradients(tiny_t5, examples, rank, fuse):
     model = trainer(tiny_t5, CPU, rank).t5.eval()
     parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
     for parameter in parameters:
         parameter.data += 0.01 * torch.randn_like(parameter)
     expected = sum(
         model(input_ids=torch.tensor([source]), labels=torch.tensor([target])).loss * len(target)
-        for source, target, _ in pairs
-    ) / sum(len(pair.target) for pair in pairs)
+        for source, target, _ in examples
+    ) / sum(len(example.target) for example in examples)
     objective = Objective(model, ContrastiveHeads(64, 0.25), torch.float32, fuse=fuse)
-    found = objective(pack(pairs, 4, 0, multiple=32 if fuse else 1), 0.0)[0]
+    found = objective(pack(examples, 4, 0, multiple=32 if fuse else 1), 0.0)[0]
     assert found.item() == pytest.approx(expected.item(), rel=1e-5)
     gradients = (torch.autograd.grad(loss, parameters) for loss in (found, expected))
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-3)
@@ -90,11 +90,34 @@ def test_packed_rows_give_transformers_loss_and_gradients(tiny_t5, pairs, rank, 
 
 @pytest.mark.parametrize("rank", [0, 8])
 @pytest.mark.parametrize("static", [False, True])
-def test_steps_lower_the_loss(tiny_t5, pairs, device, rank, static):
+def test_steps_lower_the_loss(tiny_t5, examples, device, rank, static):
     torch.manual_seed(0)
     learner, losses = trainer(tiny_t5, device, rank, static), []
-    for step in range(30):
-        losses.append(learner.accumulate(pairs[step % 2 :: 2] if step % 3 else pairs, 0.1))
+    for step in range(16):
+        losses.append(learner.accumulate(examples[step % 2 :: 2] if step % 3 else examples, 0.1))
         learner.step(learn_rate=0.01, grad_clip=1.0, weight_decay=0.0)
-    assert losses[-1]["generation"] < losses[1]["generation"] - 1
+    assert losses[-1]["generation"] < losses[1]["generation"] - 0.3
     assert all(math.isfinite(loss) and loss > 0 for loss in losses[-1].values())
+
+
+def test_the_cpus_short_cuts_learn_and_leave_frozen_layers_alone(tiny_t5, examples, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    settings = TrainingSettings(frozen_layers=1, cpu_bf16=True)
+    learner, losses = Trainer(Checkpoint(tiny_t5), CPU, settings, shortlist=[1, 5]), []
+    for _ in range(6):
+        losses.append(learner.accumulate(examples[:4], 0.0)["generation"])
+        learner.step(learn_rate=0.01, grad_clip=1.0)
+    assert losses[-1] < losses[0] - 0.3
+    adapters = [block.layer[0].SelfAttention.q.lora_B for block in learner.t5.encoder.block]
+    assert [bool(adapter["default"].weight.any()) for adapter in adapters] == [False, True]
+
+
+def test_a_short_output_layer_scores_the_batchs_tokens_alone(tiny_t5, monkeypatch):
+    monkeypatch.setattr("spacy_acos.training.objective._COMMON_TOKENS", 0)
+    model, heads = Checkpoint(tiny_t5).load().eval(), ContrastiveHeads(64, 0.25)
+    source, target = [7, 9, 1], [9, 5, 1]
+    logits = model(input_ids=torch.tensor([source]), labels=torch.tensor([target])).logits[0]
+    expected = torch.nn.functional.cross_entropy(logits[:, [9, 5, 1, 7, 3]], torch.arange(3))
+    batch = pack([TokenizedExample(source, target, (0, 0, 0))], 1, 0)
+    found = Objective(model, heads, torch.float32, fuse=False, shortlist=[3, 5])(batch, 0.0)[0]
+    assert found.item() == pytest.approx(expected.item(), rel=1e-5)

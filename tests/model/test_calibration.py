@@ -1,0 +1,38 @@
+from dataclasses import replace
+
+import pytest
+
+from spacy_acos.char_quad import CharQuad
+from spacy_acos.formats.codec import ParsedTarget
+from spacy_acos.model.calibration import Calibration, Candidates
+
+RECALL_FIRST = Calibration(
+    least_probability=0.3, no_opinion_cuts={"": 0.5, "hotel": 0.9}, recall_first=True
+)
+
+
+def kept(calibration, probabilities, no_opinion=0.1, domain="general", threshold=None):
+    quads = [CharQuad(None, "A", None, "negative", value) for value in probabilities]
+    found = calibration.select(Candidates(ParsedTarget(quads), no_opinion), domain, threshold)
+    return [quad.score for quad in found.quads]
+
+
+def test_by_default_an_opinionated_passage_keeps_at_least_its_best_quad():
+    assert kept(RECALL_FIRST, [0.1, 0.8, 0.4]) == [0.8, 0.4]
+    assert kept(RECALL_FIRST, [0.1, 0.2]) == [0.2]
+    assert kept(replace(RECALL_FIRST, recall_first=False), [0.1, 0.2]) == []
+    assert kept(RECALL_FIRST, [0.1, 0.2], threshold=0.25) == []
+
+
+def test_each_domain_has_its_cut_which_a_threshold_of_0_ignores():
+    assert kept(RECALL_FIRST, [0.4], no_opinion=0.6) == []
+    assert kept(RECALL_FIRST, [0.4], no_opinion=0.6, domain="hotel") == [0.4]
+    assert kept(RECALL_FIRST, [0.1, 0.4], no_opinion=0.6, threshold=0) == [0.1, 0.4]
+
+
+def test_format_1_keeps_its_meaning():
+    stored = {"slope": 2.0, "intercepts": {"": 0.0}, "least_probability": 0.3, "silence": 0.2}
+    calibration = Calibration.from_json(stored)
+    assert kept(calibration, [0.75, 0.2]) == [pytest.approx(0.9)]
+    assert kept(calibration, [0.2]) == kept(calibration, [0.75], no_opinion=0.2) == []
+    assert Calibration.from_json(calibration.to_json()) == calibration
