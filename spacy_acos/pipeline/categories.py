@@ -1,12 +1,16 @@
 """The user's categories, put on the quads that the model found."""
 
+import configparser
 from collections.abc import Sequence
 
 from spacy.tokens import Doc
+from thinc.api import Config, ConfigValidationError
 
 from ..char_quad import ELEMENTS
+from ..errors import AcosError
 from ..quad import quad_dicts
 from ..storage import Window
+from ..topics.categories import CategoriesSetting, parse_categories
 from ..topics.categorizer import Categorizer
 
 _FIELDS = ("category", "model_category", "category_fit")
@@ -29,3 +33,24 @@ def apply_categories(
 
 def with_category(elements: Sequence[str]) -> tuple[str, ...]:
     return tuple(name for name in ELEMENTS if name in elements or name == "category")
+
+
+def check_config_can_hold(categories: CategoriesSetting) -> None:
+    """A saved pipeline keeps them in config.cfg, whose syntax claims some characters."""
+
+    def meaning(setting: CategoriesSetting) -> dict[str, str]:
+        # A config doubles dollar signs, which does a description no harm.
+        parsed = parse_categories(setting)
+        return {c.name: " ".join([c.description, *c.examples]).replace("$", "") for c in parsed}
+
+    try:
+        stored = Config({"component": {"categories": categories}}).interpolate()
+        is_whole = meaning(stored["component"]["categories"]) == meaning(categories)
+    except (ConfigValidationError, configparser.Error, AcosError, KeyError):
+        is_whole = False
+    if not is_whole:
+        raise AcosError(
+            "spaCy's config cannot store these categories. Leave $ out of their names and ${ out "
+            "of their text. If a name has one of . : = # [ then give them as a list, such as "
+            '[{"name": "price: fees", "description": "charges"}, "staff"].'
+        )

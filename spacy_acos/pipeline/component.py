@@ -27,7 +27,7 @@ from ..text.windows import SpanGetter, passages
 from ..topics.categorizer import Categorizer
 from ..training.session import TrainingSession
 from ..training.settings import TrainingSettings, takes_training_settings
-from .categories import apply_categories, with_category
+from .categories import apply_categories, check_config_can_hold, with_category
 from .prediction import predict_windows
 from .settings import AUTO, Settings
 
@@ -172,6 +172,8 @@ class AcosGenerator(TrainablePipe):
         return super().score(examples, **options)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        if self.settings.categories is not None:
+            check_config_can_hold(self.settings.categories)
         if "model" not in exclude:
             save_model(self.loaded_model, Path(path) / "model")
 

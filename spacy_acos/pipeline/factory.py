@@ -8,7 +8,8 @@ from spacy.language import Language
 from spacy.util import registry
 
 from ..errors import AcosWarning
-from ..text.windows import SpanGetter, sentence_spans
+from ..text.tokenizing import guard_tokenizer
+from ..text.windows import create_sentence_spans
 from ..training import schedule  # noqa: F401
 from .component import AcosGenerator
 from .settings import Settings
@@ -16,9 +17,7 @@ from .settings import Settings
 FACTORY = "acos_generator"
 
 
-@registry.misc("spacy-acos.sentence_spans.v1")
-def create_sentence_spans() -> SpanGetter:
-    return sentence_spans
+registry.misc("spacy-acos.sentence_spans.v1", func=create_sentence_spans)
 
 
 @Language.factory(
@@ -59,4 +58,5 @@ def make_acos_generator(
             AcosWarning,
             stacklevel=2,
         )
+    guard_tokenizer(nlp)
     return AcosGenerator(nlp.vocab, name, settings=settings, get_spans=get_spans, scorer=scorer)

@@ -11,10 +11,13 @@ from ..errors import AcosError
 from ..formats.scheme import Scheme, describe
 from ..model.spec import ModelSpec
 from ..text.domains import count_words
+from ..text.language import foreign_language
 from .gold import GoldPassage
 from .settings import TrainingSettings
 
 DEFAULT_FORMAT = {"name": "spacy-acos.Nat.v1"}
+_LANGUAGE_SAMPLE = 500
+_STRAY_FOREIGN_SHARE = 0.05
 
 
 def extend_spec(
@@ -37,7 +40,14 @@ def extend_spec(
     # Further views are only worth a vote if training keeps them up, so they must be asked for.
     formats = settings.formats or spec.formats[:1]
     length = settings.max_target_length or spec.max_target_length
-    return ModelSpec(formats, domains, length, domain_words=words, language=spec.language)
+    return ModelSpec(formats, domains, length, domain_words=words, language=_language(spec, gold))
+
+
+def _language(spec: ModelSpec, gold: Sequence[GoldPassage]) -> str | None:
+    """An English model that is taught another language must be allowed to read it."""
+    sample = gold[:: 1 + len(gold) // _LANGUAGE_SAMPLE] if spec.language else []
+    foreign = sum(bool(foreign_language(item.text)) for item in sample)
+    return None if foreign > _STRAY_FOREIGN_SHARE * len(sample) else spec.language
 
 
 def _extend_scheme(

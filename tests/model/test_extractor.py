@@ -1,20 +1,19 @@
 import pytest
 
 from spacy_acos.model.calibration import Calibration
-from spacy_acos.model.loaded import LoadedModel
-from spacy_acos.model.settings import DecodingSettings, ModelSettings
+from spacy_acos.model.settings import DecodingSettings
 from spacy_acos.model.verbalizer import Request
 from spacy_acos.text.normalize import normalize
 
 
-@pytest.mark.parametrize("decoding", ["greedy", "beam"])
-def test_under_the_cut_the_model_may_not_write_no_opinion(tiny_model, decoding):
-    extractor = LoadedModel(ModelSettings(model=str(tiny_model))).extractor
-    settings = DecodingSettings(decoding=decoding, beams=2, constrained=True)
+@pytest.mark.parametrize("decoding", ["greedy", pytest.param("beam", marks=pytest.mark.slow)])
+def test_under_the_cut_the_model_may_not_write_no_opinion(nlp, decoding):
+    extractor = nlp.get_pipe("acos_generator").loaded_model.extractor
+    settings = DecodingSettings(decoding=decoding, beams=2)
 
     def propose(cut):
         calibration = Calibration(no_opinion_cuts={"": cut}, recall_first=True)
-        request = Request(normalize("We came by bus."), "default")
+        request = Request(normalize("We came by bus on Monday."), "restaurant")
         return extractor.propose([request], settings, calibration)[0]
 
     free, forced = propose(0.5), propose(1.0)

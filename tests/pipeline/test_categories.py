@@ -2,14 +2,9 @@ import pytest
 import spacy
 
 from spacy_acos import AcosError
-from spacy_acos.loading import generator_of
+from spacy_acos.loading import generator_of, load_pipeline
 
-# Names and descriptions that a spaCy config could take for its own syntax.
-AWKWARD = {
-    "Price / value (incl. VAT)": "costs $5, or 10% more",
-    "staff: manners = 1": {"description": "people", "examples": ['A "rude" man. # no', "${x}"]},
-    "Café": None,
-}
+NAMES = ["Price / value (incl. VAT)", "staff: manners = 1", "Café"]
 
 
 @pytest.mark.slow
@@ -22,13 +17,23 @@ def test_quads_get_the_users_categories_and_keep_the_models(pipeline):
     assert generator_of(nlp).labels == ("price", "delivery", "staff", "OTHER")
 
 
-@pytest.mark.parametrize("categories", [list(AWKWARD), AWKWARD])
-def test_they_are_saved_with_the_pipeline(pipeline, tmp_path, categories):
-    nlp = pipeline(categories=categories)
-    nlp.to_disk(tmp_path)
-    for component in map(generator_of, (nlp, spacy.load(tmp_path))):
-        assert component.labels == (*AWKWARD, "OTHER")
-        assert component.settings.categories == categories
+@pytest.mark.parametrize(
+    "categories",
+    [
+        NAMES,
+        [{"name": name, "examples": ['A "rude" man. # no']} for name in NAMES],
+        {"late delivery": "10% are lost", "app": {"description": "x", "examples": ["It hangs."]}},
+    ],
+)
+def test_they_are_saved_with_the_pipeline(tiny_model, tmp_path, categories):
+    load_pipeline(str(tiny_model / "acos_generator/model"), categories=categories).to_disk(tmp_path)
+    assert generator_of(spacy.load(tmp_path)).settings.categories == categories
+
+
+@pytest.mark.parametrize("categories", [dict.fromkeys(NAMES, "x"), ["under $5", "staff"]])
+def test_those_that_a_config_would_spoil_are_not_saved(pipeline, tmp_path, categories):
+    with pytest.raises(AcosError, match="cannot store these categories"):
+        pipeline(categories=categories).to_disk(tmp_path)
 
 
 def test_a_bad_list_is_refused_at_once(pipeline):

@@ -39,7 +39,13 @@ def sources():
 
 def test_no_scored_sentence_is_trained_on_or_counted(sources):
     origins = {record.origin for part in mix(sources, 5000).values() for record in part}
-    assert origins == {*BENCHMARKS.values(), "general", "written", "semeval-restaurant"}
+    assert origins == {
+        *BENCHMARKS.values(),
+        "general",
+        "written",
+        "semeval-restaurant",
+        "oats-hotels",
+    }
     counts = count_domain_words(sources)
     assert set(counts) == {*BENCHMARKS, "general", "general/banks"}
     assert all("text" in words and "leaked" not in words for words in counts.values())
