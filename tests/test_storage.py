@@ -205,8 +205,9 @@ class History:
         return doc, origins
 
     def copy(self, doc, origins):
-        # from_json refuses some tokens with spaces in them, whatever the Doc holds.
+        # from_json refuses two space tokens in a row, and some tokens with spaces in them.
         is_plain = all(token.text == "\n" or not set(token.text) & set(" \n") for token in doc)
+        is_plain = is_plain and "\n\n" not in doc.text
         copies = [copy for copy in COPIES if is_plain or copy is not through_json]
         return self.draw(st.sampled_from(copies))(doc), origins
 

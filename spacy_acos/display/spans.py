@@ -43,7 +43,8 @@ def draw_spans(text: str, window: Window, tone_of: Tones) -> str:
             else:
                 start, end = len(tokens), len(tokens) + 1
                 tokens.append("[implicit]" if set(TERMS) & set(window.elements) else "[sentence]")
-            label = escape(f"{number} {caption}")
+            # displaCy stacks labels in their order as strings. The padding is not shown.
+            label = escape(f"{number:4} {caption}")
             spans.append({"start_token": start, "end_token": end, "label": label})
             colors[label] = _FILLS[tone]
     data = {"text": "", "tokens": tokens, "spans": spans}

@@ -72,7 +72,7 @@ FAULTS = """() => {
 def labels_by_term(html):
     columns = re.findall(r'class="acos-term"[^>]*><span>([^<]*)(.*?)</span></span>', html)
     return {
-        term: [unescape(x) for x in re.findall(r'class="acos-label"[^>]*>([^<]*)', rest)]
+        term: [unescape(x) for x in re.findall(r'class="acos-label"[^>]*> *([^<]*)', rest)]
         for term, rest in columns
     }
 
