@@ -7,6 +7,7 @@ from ..corpus.conversion import Conversion, convert, output_paths
 from ..corpus.labels import read_categories
 from ..corpus.layouts import LAYOUTS
 from ..corpus.reading import ReadOptions
+from ..corpus.record import counted
 from .options import add_overwrite_option, add_table_options, format_table, tell
 
 
@@ -59,7 +60,7 @@ def run(args: Namespace) -> int:
 
 def print_conversion(conversion: Conversion) -> None:
     for output, count in conversion.written.items():
-        print(f"Wrote {count} Docs to {output}")
+        print(f"Wrote {counted(count, 'Doc')} to {output}")
     print(format_table(conversion.statistics.items()))
     for warning in conversion.warnings:
         tell(f"Warning: {warning}")

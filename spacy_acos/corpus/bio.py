@@ -26,7 +26,13 @@ _PADDING = {"-100", "-999", "_", "-", _OUTSIDE}
 Block = list[tuple[int, list[str]]]
 
 
-def is_token_line(line: str) -> bool:
+def holds_tokens(lines: Sequence[str]) -> bool:
+    """A table of reviews may have a column of sizes such as S and L, but its cells hold prose."""
+    short = (line for line in lines if all(len(cell.split()) < 3 for cell in _cells(line)))
+    return 2 * sum(map(_is_token_line, short)) > len(lines)
+
+
+def _is_token_line(line: str) -> bool:
     token, *others = _cells(line)
     return " " not in token and any(cell == _OUTSIDE or _TAG.fullmatch(cell) for cell in others)
 
@@ -59,9 +65,9 @@ def _blocks(path: Path, encoding: str) -> list[Block]:
     lines = [
         (number, _cells(line))
         for number, line in numbered_lines(path, encoding)
-        if not line.startswith("-DOCSTART-") and (is_token_line(line) or not line.startswith("# "))
+        if not line.startswith("-DOCSTART-") and (_is_token_line(line) or not line.startswith("# "))
     ]
-    if lines and lines[0][1][0].lower() in _HEADINGS and not is_token_line(" ".join(lines[0][1])):
+    if lines and lines[0][1][0].lower() in _HEADINGS and not _is_token_line(" ".join(lines[0][1])):
         del lines[0]
     # Within a sentence, the lines' numbers go up by one.
     runs = groupby(enumerate(lines), key=lambda pair: pair[1][0] - pair[0])

@@ -62,8 +62,9 @@ def load_labelled(
     for line in (*(file.describe() for file in files), *respelled):
         tell(line)
     faults = [str(fault) for file in files for fault in file.faults]
-    if faults and not (skip_bad and all(file.records for file in files)):
-        advice = " (a file has no good row)" if skip_bad else " (--skip-bad skips them)"
+    empty = next((file.path for file in files if not file.records), None)
+    if faults and (empty or not skip_bad):
+        advice = f" ({empty} has no good row)" if empty else " (--skip-bad skips them)"
         heading = f"{counted(len(faults), 'bad row')}, so nothing is written{advice}"
         raise AcosError(summarize(heading, faults, _MOST_FAULTS_SHOWN))
     if faults:

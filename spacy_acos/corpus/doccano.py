@@ -9,11 +9,11 @@ from typing import Any
 import regex
 
 from ..char_quad import Range
-from ..errors import AcosError
+from ..errors import AcosError, summarize
 from ..text.normalize import normalize
 from .json_items import read_items, text_field
 from .names import element_of
-from .record import Item, Record, Remark, parse_each
+from .record import Item, Record, Remark, checked_text, parse_each, whole_numbers
 from .spans import (
     IMPLICIT,
     LabelledSpan,
@@ -53,6 +53,8 @@ def read(path: Path, encoding: str, text_columns: Sequence[str] = ()) -> Iterato
     yield from explain_labels(parser.span_labels)
     if parser.unused:
         yield Remark(f"Not used: {', '.join(sorted(parser.unused))}.")
+    if parser.cut_words:
+        yield Remark(summarize("These spans start or end inside a word", parser.cut_words, 5))
     if empty := sum(isinstance(item, Record) and not item.all_quads for item in items):
         yield Remark(
             f"Texts with no label are read as having no opinion ({empty} here). doccano also "
@@ -66,13 +68,15 @@ class _ExampleParser:
     # For the remarks on the whole file.
     span_labels: set[str] = field(default_factory=set)
     unused: set[str] = field(default_factory=set)
+    cut_words: list[str] = field(default_factory=list)
 
     def parse(self, origin: str, example: Mapping[str, Any]) -> Record:
         if not (lists := _label_lists(example)):
             raise AcosError(f"it has no list of labels in {', '.join(_LABEL_FIELDS)}")
         # Some releases name the text "data".
         usual = "data" if "text" not in example and "data" in example else "text"
-        text = example[text_field(self.text_columns, example) if self.text_columns else usual]
+        name = text_field(self.text_columns, example) if self.text_columns else usual
+        text = checked_text(example[name])
         labels = [label for labels in lists for label in labels]
         classes = [label for label in labels if isinstance(label, str)]
         entities = [_entity(label) for label in labels if not isinstance(label, str)]
@@ -80,7 +84,10 @@ class _ExampleParser:
             return to_record(origin, text, _whole_text(text, classes), [])
         if classes:
             self.unused.add("labels for a whole text that has spans")
-        places = _places(text, [(x["start_offset"], x["end_offset"]) for x in entities])
+        places = _places(
+            text, [whole_numbers(x["start_offset"], x["end_offset"]) for x in entities]
+        )
+        self.cut_words += [f"{origin}: {text[slice(*x)]!r}" for x in _inside_words(text, places)]
         # Two labels on the same words, such as FOOD and positive, are one span.
         spans = {chars: LabelledSpan(chars) for chars in places}
         for entity, chars in zip(entities, places, strict=True):
@@ -119,15 +126,19 @@ def _places(text: str, offsets: list[Range]) -> list[Range]:
     """The export has no span's text, so where the counts differ, the edges of words decide."""
     indexes = [_index(text, *count) for count in _COUNTS]
     readings = [[(index.get(a, -1), index.get(b, -1)) for a, b in offsets] for index in indexes]
-    if (text.isascii() and "\r" not in text) or all(reading == offsets for reading in readings):
+    if all(reading == readings[0] for reading in readings):
         return [trimmed_chars(text, *chars) for chars in offsets]
-    starts, ends = map(set, zip(*normalize(text).offsets, strict=True))
     for reading in readings:
         if all(0 <= start < end and text[start:end].strip() for start, end in reading):
             places = [trimmed_chars(text, *chars) for chars in reading]
-            if all(start in starts and end in ends for start, end in places):
+            if not _inside_words(text, places):
                 return places
     raise AcosError("its spans cut through words, however its emoji and line breaks are counted")
+
+
+def _inside_words(text: str, places: list[Range]) -> list[Range]:
+    inner = {at for start, end in normalize(text).offsets for at in range(start + 1, end)}
+    return [chars for chars in places if not inner.isdisjoint(chars)]
 
 
 def _index(text: str, piece: str, is_utf16: bool) -> dict[int, int]:

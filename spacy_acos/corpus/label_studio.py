@@ -13,7 +13,7 @@ from ..char_quad import TERMS, Range
 from ..errors import AcosError
 from .json_items import read_items, text_field
 from .names import element_of
-from .record import Item, Record, Remark, counted, parse_each
+from .record import Item, Record, Remark, checked_text, counted, parse_each, whole_numbers
 from .spans import (
     IMPLICIT,
     LabelledSpan,
@@ -131,7 +131,7 @@ class _TaskParser:
         if not is_task(task):
             raise AcosError("not a task with data and annotations; export as JSON, not JSON-MIN")
         data, annotations = task["data"], _submitted(task)
-        text = data[self._text_field(data, annotations[0]["result"])]
+        text = checked_text(data[self._text_field(data, annotations[0]["result"])])
         first, *others = (self._record(origin, text, x["result"]) for x in annotations)
         if any(set(other.all_quads) != set(first.all_quads) for other in others):
             raise AcosError(
@@ -146,10 +146,10 @@ class _TaskParser:
             return text_field(self.text_columns, data)
         strings = [name for name, value in data.items() if isinstance(value, str)]
         for name in (*(result.get("to_name") for result in results), _TEXT):
-            if name in strings:
+            if name in data:
                 return str(name)
         if len(strings) != 1:
-            raise AcosError(f"name the text's field with --text-column: {', '.join(strings)}")
+            raise AcosError(f"name the text's field with --text-column: {', '.join(data)}")
         return strings[0]
 
     def _record(self, origin: str, text: str, results: Sequence[Mapping[str, Any]]) -> Record:
@@ -200,12 +200,12 @@ class _TaskParser:
 
 
 def _chars(text: str, value: Mapping[str, Any]) -> Range:
-    start, end, term = value["start"], value["end"], value.get("text")
-    if not isinstance(start, int):
+    if "startOffset" in value:
         raise AcosError("its spans are not on plain text; label with the Text tag")
+    (start, end), term = whole_numbers(value["start"], value["end"]), value.get("text")
     # The editor writes a line break in a span's text as a backslash and an n.
-    is_escaped = isinstance(term, str) and "\\n" not in text[start:end]
-    term = term.replace("\\n", " ") if is_escaped else term if isinstance(term, str) else None
+    if term and "\\n" not in text[start:end]:
+        term = term.replace("\\n", " ")
     try:
         return trimmed_chars(text, start, end, term)
     except AcosError:

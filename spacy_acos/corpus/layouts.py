@@ -27,16 +27,14 @@ def layout_of(path: Path, encoding: str) -> str:
     if suffix in _JSON_SUFFIXES:
         return _json_layout(path, encoding)
     lines = [line for _, line in numbered_lines(path, encoding)]
-    if any(acos_tsv.QUAD.match(cell.strip('" ')) for x in lines for cell in x.split("\t")[1:]):
+    if any(map(acos_tsv.holds_quad, lines)):
         return "acos"
     if any(map(hash_lines.LABELS.search, lines)):
         return "hash"
     if 6 * sum(placeholder.PLACEHOLDER in line for line in lines) > len(lines):
         return "placeholder"
-    if 2 * sum(map(bio.is_token_line, lines)) > len(lines):
+    if bio.holds_tokens(lines):
         return "bio"
-    if any(map(acos_tsv.UNTABBED_QUAD.search, lines)):
-        return "acos"
     return "hash" if 2 * sum("####" in line for line in lines) > len(lines) else "table"
 
 

@@ -8,7 +8,7 @@ from ..char_quad import TERMS, CharQuad
 from ..errors import AcosError
 from .json_items import read_items
 from .names import polarity_of
-from .record import Item, Record, one_sentence, parse_each, token_chars
+from .record import Item, Record, checked_text, one_sentence, parse_each, token_chars
 
 
 def read(path: Path, encoding: str) -> Iterator[Item]:
@@ -18,11 +18,11 @@ def read(path: Path, encoding: str) -> Iterator[Item]:
 
 
 def _parse(origin: str, item: dict[str, Any]) -> Record:
-    text, quads = item["raw_words"], []
+    text, quads = checked_text(item["raw_words"]), []
     if not isinstance(item["quadruples"], list):
         raise AcosError("quadruples is not a list")
     for fields in item["quadruples"]:
         aspect, opinion = (token_chars(text, fields[n]["from"], fields[n]["to"]) for n in TERMS)
         sentiment = polarity_of(fields["sentiment"]) or fields["sentiment"]
-        quads.append(CharQuad(aspect, str(fields["category"]).upper(), opinion, sentiment))
+        quads.append(CharQuad(aspect, str(fields["category"]).strip().upper(), opinion, sentiment))
     return one_sentence(origin, text, quads)

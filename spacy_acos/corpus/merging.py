@@ -1,11 +1,15 @@
 """Layouts that repeat a text for each of its quads."""
 
-import re
-from bisect import bisect_left
+import unicodedata
 from collections.abc import Iterable, Iterator
 
-from ..char_quad import CharQuad, Range
+import regex
+
+from ..char_quad import CharQuad, Range, extent, overlap
 from .record import Fault, Record, Sentence
+
+# A character as the eye sees it, so that both ways of storing "é" count as one.
+_VISIBLE = regex.compile(r"(?!\s)\X")
 
 
 def merge_repeats(items: Iterable[tuple[str, Record | Fault]]) -> Iterator[Record | Fault]:
@@ -13,7 +17,7 @@ def merge_repeats(items: Iterable[tuple[str, Record | Fault]]) -> Iterator[Recor
     records: dict[str, Record] = {}
     spoiled = set()
     for text, item in items:
-        key = "".join(text.split())
+        key = unicodedata.normalize("NFC", "".join(text.split()))
         if isinstance(item, Fault):
             spoiled.add(key)
             yield item
@@ -24,13 +28,12 @@ def merge_repeats(items: Iterable[tuple[str, Record | Fault]]) -> Iterator[Recor
 
 
 def _add_quads(record: Record, other: Record) -> None:
-    here, there = ([x.start() for x in re.finditer(r"\S", r.text)] for r in (record, other))
-
     def moved(chars: Range) -> Range:
         if record.text == other.text:
             return chars
-        first, stop = (bisect_left(there, at) for at in chars)
-        return here[first], here[stop - 1] + 1
+        here = [x.span() for x in _VISIBLE.finditer(record.text)]
+        pairs = zip(here, (x.span() for x in _VISIBLE.finditer(other.text)), strict=False)
+        return extent(span for span, there in pairs if overlap(there, chars))
 
     def moved_quad(quad: CharQuad) -> CharQuad:
         aspect, opinion = (chars and moved(chars) for chars in (quad.aspect, quad.opinion))

@@ -1,5 +1,6 @@
 """What every reader gives: texts with their quads, faults with their place, and remarks."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -74,14 +75,13 @@ def parse_each(
         origin = f"{path}:{line}" + (f" (item {number})" if on_line[line] > 1 else "")
         try:
             record = parse(origin, item)
-            if not record.text.strip():
-                raise AcosError("the text is empty")
+            checked_text(record.text)
             yield record
         except AcosError as error:
             yield Fault(origin, str(error))
         except KeyError as error:
             yield Fault(origin, f"the field {error} is missing")
-        except (ValueError, TypeError, SyntaxError, AttributeError, IndexError) as error:
+        except (ValueError, TypeError, SyntaxError, AttributeError, IndexError, csv.Error) as error:
             yield Fault(origin, f"not in the layout of this kind of file ({error})")
 
 
@@ -99,14 +99,31 @@ def numbered_sentiment(code: str) -> str:
     return _NUMBERED[code]
 
 
+def checked_text(text: Any) -> str:
+    if text is not None and not isinstance(text, str):
+        raise AcosError(f"the text is a {type(text).__name__}, not a string")
+    if not text or not text.strip():
+        raise AcosError("the text is empty")
+    return text
+
+
+def whole_numbers(start: Any, end: Any) -> Range:
+    """Offsets that have been through pandas or a spreadsheet may be 4.0 or "4"."""
+    try:
+        return int(str(start).removesuffix(".0")), int(str(end).removesuffix(".0"))
+    except ValueError:
+        raise AcosError(f"the offsets {start!r} and {end!r} must both be whole numbers") from None
+
+
 def token_chars(text: str, start: int, end: int) -> Range | None:
     """The characters of a range of space-separated tokens. -1, -1 is an implicit term."""
+    start, end = whole_numbers(start, end)
     if (start, end) == (-1, -1):
         return None
     tokens = list(re.finditer(r"\S+", text))
     if not 0 <= start < end <= len(tokens):
         raise AcosError(f"the offsets {start},{end} are no range of its {len(tokens)} tokens")
-    return tokens[int(start)].start(), tokens[int(end) - 1].end()
+    return tokens[start].start(), tokens[end - 1].end()
 
 
 def checked_chars(text: str, start: int, end: int, term: str | None) -> Range:

@@ -7,6 +7,7 @@ from xml.parsers import expat
 
 from ..char_quad import CharQuad
 from ..errors import AcosError
+from ..files.text import open_seekable
 from .record import Item, Record, Remark, Sentence, checked_chars, counted, parse_each
 
 _LABEL_TAGS = {"Opinion", "aspectTerm", "aspectCategory"}
@@ -60,7 +61,8 @@ def _parse_xml(path: Path) -> Element:
     )
     parser.EndElementHandler, parser.CharacterDataHandler = builder.end, builder.data
     try:
-        parser.Parse(path.read_bytes(), True)
+        with open_seekable(path) as file:
+            parser.Parse(file.read(), True)
     except expat.ExpatError as error:
         raise AcosError(f"{path}:{error.lineno}: not valid XML ({error})") from None
     return builder.close()

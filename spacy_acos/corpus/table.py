@@ -10,13 +10,23 @@ from typing import Any
 
 from ..char_quad import ELEMENTS, TERMS, CharQuad, Range, extent
 from ..errors import AcosError
-from ..files.cells import is_blank
+from ..files.cells import UnreadFormula, is_blank, is_error_cell
 from ..files.results import ERROR, ROW, StoredResults, holds_results, language_of
 from ..files.tables import Row, Table, match_column
 from ..text.normalize import normalize
 from .columns import LabelColumns, QuadColumns
 from .merging import merge_repeats
-from .record import Item, Record, Remark, Sentence, checked_chars, counted, locate, parse_each
+from .record import (
+    Item,
+    Record,
+    Remark,
+    Sentence,
+    checked_chars,
+    counted,
+    locate,
+    parse_each,
+    whole_numbers,
+)
 
 # What `extract` says of a quad besides its labels.
 _RESULT_FIELDS = {"score", "sent", "model_category", "category_fit", ROW, ERROR}
@@ -37,10 +47,11 @@ def read(table: Table) -> Iterator[Item]:
     elif ROW in columns:
         raise AcosError(f"{table.path} holds no quads. Convert results made without --wide.")
     parser = _RowParser.for_rows(table, rows)
-    yield from map(Remark, table.describe())
-    yield Remark(
-        f"It has {counted(row_count, 'row')}. {(parser.in_list or parser.in_row).describe()}"
-    )
+    # The table takes long labels for reviews that it passes over. The unused columns follow below.
+    yield from (Remark(line) for line in table.describe() if not line.startswith("Not read:"))
+    yield Remark(f"It has {counted(row_count, 'row')}.")
+    if (labels := parser.in_list or parser.in_row).quads:
+        yield Remark(labels.describe())
     if parser.unused:
         yield Remark(f"Not used: {', '.join(map(repr, parser.unused))}.")
     items = parse_each(table.path, ((row.line, row) for row in rows), parser.parse)
@@ -113,7 +124,8 @@ class _RowParser:
         columns = _columns(values)
         lists = (x for x in columns if _label_columns(_objects(rows, x)).quads)
         listed = match_column("quads", columns) or next(lists, None)
-        others = (listed, match_column("domain", columns), *table.text_columns())
+        texts = [x for name in table.text_columns() for x in (name, name.partition(".")[0])]
+        others = (listed, match_column("domain", columns), *texts)
         in_list = _label_columns(_objects(rows, listed)) if listed else None
         return cls(table, _label_columns(values, others), listed, in_list)
 
@@ -141,7 +153,7 @@ class _RowParser:
         if not quads and (language := language_of(row.values)):
             raise AcosError(f"the model did not read this review, whose language is {language!r}")
         text = _with_lost_spaces(text, quads)
-        domain = _cell(row.values.get(match_column("domain", row.values) or ""))
+        domain = _cell(row.values.get(match_column("domain", row.values) or ""), "domain")
         record = Record(origin, text, domain=domain)
         for fields in quads:
             if sentence := _offsets(fields, "sent"):
@@ -191,9 +203,13 @@ def _is_empty(value: Any) -> bool:
     return is_blank(value) or (isinstance(value, float) and math.isnan(value))
 
 
-def _cell(value: Any, column: str = "a cell") -> str | None:
+def _cell(value: Any, column: str) -> str | None:
     if isinstance(value, list | dict):
         raise AcosError(f"{column} holds several values; give each quad a row")
+    if isinstance(value, UnreadFormula):
+        raise AcosError(f"{column} is a formula with no stored value; open and save the workbook")
+    if is_error_cell(value):
+        raise AcosError(f"{column} holds the spreadsheet error {value.strip()}")
     # A spreadsheet may hold four stars as 4.0.
     value = int(value) if isinstance(value, float) and value.is_integer() else value
     return None if _is_empty(value) else str(value).strip()
@@ -240,9 +256,7 @@ def _quad(text: str, fields: Fields, within: Range) -> CharQuad:
 
 def _offsets(fields: Fields, name: str) -> Range | None:
     start, end = (fields.get(f"{name}_{edge}") for edge in ("start", "end"))
-    if start is None and end is None:
-        return None
     try:
-        return int(str(start).removesuffix(".0")), int(str(end).removesuffix(".0"))
-    except ValueError:
+        return None if start is None and end is None else whole_numbers(start, end)
+    except AcosError:
         raise AcosError(f"{name}_start and {name}_end must both be whole numbers") from None

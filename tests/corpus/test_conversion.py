@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 import spacy
 
@@ -89,3 +91,19 @@ def test_a_failed_run_leaves_every_corpus_as_it_was(folder, monkeypatch):
 def test_a_file_of_categories(folder, listed, status):
     (folder / "known.json").write_text(listed)
     assert convert("train.csv -o a.spacy --categories known.json") == status
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", HEADER + ROW),
+        ("a.txt", "Cold $T$\nsoup\n-1"),
+        ("a.jsonl", '{"text": "Cold soup", "label": [[5, 9, "negative"]]}'),
+        ("a.xml", '<sentence><text>Bad</text><Opinion polarity="negative"/></sentence>'),
+    ],
+)
+def test_gzipped_files(folder, name, content):
+    (folder / f"{name}.gz").write_bytes(gzip.compress(content.encode()))
+    assert convert(f"{name}.gz -o corpus") == 0
+    (example,) = read_examples(folder / "corpus" / "a.spacy", ENGLISH)
+    assert example.reference._.quads[0].sentiment == "negative"

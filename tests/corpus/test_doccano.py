@@ -80,6 +80,11 @@ def test_offsets_as_the_browser_counts_them(read, text, start):
     assert found.quads == [("soup", None, None, None)]
 
 
+def test_a_span_inside_a_word_is_pointed_out(read):
+    found = read("all.jsonl", [{"text": TEXT, "label": [[5.0, 8.0, "aspect"]]}])
+    assert "inside a word" in found.said and "all.jsonl:1: 'sou'" in found.said
+
+
 def test_texts_with_no_label_are_pointed_out(read):
     examples = [{"data": TEXT, "label": []}, {"data": "Soup", "label": [[0, 4, "aspect"]]}]
     assert "Export only approved documents" in read("all.jsonl", examples).said
@@ -89,6 +94,7 @@ def test_texts_with_no_label_are_pointed_out(read):
     ("example", "cause"),
     [
         ({"text": "😀 Wonderful soup", "label": [[5, 8, "aspect"]]}, "cut through words"),
+        ({"text": None, "label": [[5, 9, "aspect"]]}, "the text is empty"),
         ({"text": TEXT, "label": [[5, 99, "aspect"]]}, "the offsets 5-99"),
         (
             {

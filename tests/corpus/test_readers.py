@@ -28,6 +28,7 @@ HEADER = "text,aspect,category,opinion,sentiment\n"
     ("name", "content", "quad"),
     [
         ("a.tsv", f"{TEXT}\t1,3 FOOD 0 4,5\n", QUAD),
+        ("a.tsv", f'"{TEXT}"\t"1,3 FOOD 0 4,5"\t\n', QUAD),
         ("a.tsv", f"{TEXT}\t-1,-1 FOOD 2 -1,-1\n", (None, "FOOD", None, "positive")),
         ("a.txt", f"{TEXT}####[['fish soup', 'FOOD', 'negative', 'cold']]\n", QUAD),
         ("a.txt", f"{TEXT}####[('NULL', 'FOOD', 'negative')]", (None, "FOOD", None, "negative")),
@@ -133,6 +134,11 @@ def test_stray_spaces_do_not_part_the_rows_of_a_review(tmp_path, first, second):
     (record,), _ = read_records(path)
     terms = [record.text[a:b] for quad in record.all_quads for a, b in quad.ranges]
     assert terms == ["soup", "Cold", "staff", "kind"]
+
+
+def test_two_ways_of_storing_an_accent_are_one_text(read):
+    found = read("a.csv", f"{HEADER}Caf\u00e9 soup,caf\u00e9,F,,x\nCafe\u0301 soup,soup,F,,x")
+    assert len(found.records) == 1 and [quad[0] for quad in found.quads] == ["Caf\u00e9", "soup"]
 
 
 def test_known_labels(read):

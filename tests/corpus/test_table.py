@@ -1,6 +1,8 @@
+import openpyxl
 import pytest
 
 from spacy_acos import AcosError
+from spacy_acos.corpus.reading import ReadOptions, read_files
 
 TEXT = "The soup was cold."
 QUAD = ("soup", "FOOD", "cold", "negative")
@@ -21,6 +23,12 @@ ITEM = {"term": "soup", "polarity": "negative"}
             f"Sentence,Aspect Term,aspect_category,opinionTerm,Polarity\n{TEXT},{','.join(QUAD)}",
             [QUAD],
         ),
+        (
+            "a.tsv",
+            "id\ttext\tsize\tterm\tpolarity\n" + f"1\t{TEXT}\tL\tsoup\tnegative\n" * 2,
+            [PAIR],
+        ),
+        ("a.json", [{"review": {"text": TEXT}, **ITEM}], [PAIR]),
         ("a.csv", f"text,span,label\n{TEXT},soup,negative", [PAIR]),
         ("a.csv", f"text,aspect,polarity,from,to\n{TEXT},soup,negative,4,8", [PAIR]),
         ("a.csv", f"text,aspect,polarity,from,to\n{TEXT},soup,negative,Ann,Bo", [PAIR]),
@@ -63,6 +71,7 @@ def test_it_says_what_it_read_and_what_it_did_not(read):
     [
         ("a.csv", f"text,sentiment,polarity\n{TEXT},,negative", "only label is in 'polarity'"),
         ("a.jsonl", [{"text": TEXT, "quads": [{"thing": "soup"}]}], "but 'thing'"),
+        ("a.csv", f"text,category\n{TEXT},#N/A", "the spreadsheet error #N/A"),
         ("a.jsonl", [{"text": TEXT, "quads": ""}], "quads is not a list"),
         ("a.jsonl", [{"text": TEXT, "quads": ITEM}], "quads is not a list"),
         ("a.jsonl", [{"text": TEXT, "aspect": ["soup"]}], "aspect holds several values"),
@@ -114,3 +123,27 @@ def test_a_changed_term_with_its_old_offsets_is_named(read):
 def test_a_long_unlabelled_end_is_pointed_out(read):
     rows = "".join(f"Review number {n},,,,\n" for n in range(20))
     assert "a.csv:3 on have no labels" in read("a.csv", f"{HEADER}{TEXT},soup,F,,x\n{rows}").said
+
+
+def test_a_workbook_names_its_sheet_and_a_formula_with_no_value(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.title = "Labels"
+    for row in (["text", "sentiment"], [TEXT, 4.0], ["We liked the bread.", '=LOWER("GOOD")']):
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    (file,), _ = read_files([tmp_path / "a.xlsx"], ReadOptions())
+    assert [quad.sentiment for record in file.records for quad in record.quads] == ["4"]
+    assert "formula" in file.faults[0].cause and "'Labels'" in file.describe()
+
+
+def test_several_text_columns(read):
+    content = f"title,body,aspect,opinion\nNever again,{TEXT},soup,Never again"
+    found = read("a.csv", content, text_column=["title", "body"])
+    assert found.quads == [("soup", None, "Never again", None)] and "Not " not in found.said
+
+
+def test_one_bad_item_of_a_json_array_spoils_no_other(read):
+    found = read(
+        "a.json", [{"text": text, **ITEM} for text in (TEXT, "We came by bus.", "Bad soup")]
+    )
+    assert len(found.records) == 2 and len(found.faults) == 1
