@@ -55,9 +55,9 @@ def _reuses_results(args: Namespace) -> bool:
 
 def _to_file(args: Namespace) -> int:
     output = Output(args.output, args.layout, tell)
-    inputs = (
-        [args.file, Path(os.path.expanduser(args.categories))] if args.categories else [args.file]
-    )
+    inputs = [args.file]
+    if args.categories:
+        inputs.append(Path(os.path.expanduser(args.categories)))
     for path, given in product(output.files, inputs):
         if is_same_file(path, given):
             raise AcosError(

@@ -67,4 +67,5 @@ def _record(line: bytes) -> dict[str, Any] | None:
 
 def _is_record_of(record: Mapping[str, Any], values: Mapping[str, Any]) -> bool:
     columns = plain(input_columns(values, RECORD_FIELDS))
-    return "quads" in record and all(record.get(name) == value for name, value in columns.items())
+    has_result = isinstance(record.get("quads", ""), list | None)
+    return has_result and all(record.get(name) == value for name, value in columns.items())

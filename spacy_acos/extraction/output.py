@@ -38,6 +38,7 @@ _KINDS = {
 }
 # A later release may have more settings. These are the ones that the command line can change.
 _FLAGS = ("domain", "decoding", "threshold", "categories")
+_WEIGHTS = "weights"
 
 Records = Iterator[dict[str, Any]]
 
@@ -131,7 +132,7 @@ class Output:
         return chain(first, records)
 
     def _resume(self, source: Source, run: Mapping[str, Any]) -> Records:
-        self._check_unfinished(run)
+        self._check(run, not _model_changes(self._earlier, run))
         done = self.journal.recover(source)
         write_manifest(self.path, {**run, "complete": False})
         self._tell(f"Going on after {counted(done, 'row')}.")
@@ -139,20 +140,10 @@ class Output:
 
     def _check_finished(self, run: Mapping[str, Any], model_is_named: bool) -> None:
         """No row is added, so a new release's weights and defaults do no harm."""
-        (weights_then, then), (weights, now) = map(
-            split_model, (self._earlier["model"], run["model"])
-        )
-        is_same = all(then.get(name) == now.get(name) for name in _FLAGS)
-        self._check(run, is_same and (weights == weights_then or not model_is_named))
-        if weights != weights_then:
+        changed = _model_changes(self._earlier, run)
+        self._check(run, changed.isdisjoint([*_FLAGS, _WEIGHTS] if model_is_named else _FLAGS))
+        if _WEIGHTS in changed:
             self._tell(f"Note: {self.path} was made with other weights. --overwrite makes it anew.")
-
-    def _check_unfinished(self, run: Mapping[str, Any]) -> None:
-        (weights_then, then), (weights, now) = map(
-            split_model, (self._earlier["model"], run["model"])
-        )
-        is_same = all(then.get(name) == now.get(name) for name in {*_FLAGS, *then})
-        self._check(run, is_same and weights == weights_then)
 
     def _check(self, run: Mapping[str, Any], has_same_model: bool) -> None:
         same = {
@@ -186,6 +177,14 @@ class Output:
                 f"{error} No result is lost. To have them as CSV, run: "
                 f"spacy-acos {shlex.join(map(str, command))}"
             ) from None
+
+
+def _model_changes(earlier: Mapping[str, Any], run: Mapping[str, Any]) -> set[str]:
+    then, now = (
+        settings | {_WEIGHTS: fingerprint}
+        for fingerprint, settings in (split_model(earlier["model"]), split_model(run["model"]))
+    )
+    return {name for name in {*_FLAGS, *then} if then.get(name) != now.get(name)}
 
 
 def _describe(source: Source, layout: str) -> dict[str, Any]:

@@ -24,10 +24,11 @@ class Verdicts:
 
     def add(self, quads: Quads) -> None:
         for quad in quads:
-            if quad["category"] and quad["category"] not in self._listed:
-                self._categories.add(quad["category"])
-            if quad["sentiment"] not in self._tones:
-                self._tones = tones([*self._tones, quad["sentiment"]])
+            category, sentiment = quad.get("category"), quad.get("sentiment")
+            if category and category not in self._listed:
+                self._categories.add(category)
+            if sentiment not in self._tones:
+                self._tones = tones([*self._tones, sentiment])
 
     @property
     def categories(self) -> list[str]:
@@ -49,9 +50,9 @@ class Verdicts:
         """A value for each of the columns."""
         found: dict[str | None, set[str]] = defaultdict(set)
         for quad in quads:
-            if sentiment := quad["sentiment"]:
+            if sentiment := quad.get("sentiment"):
                 is_both = sentiment.lower() in _BOTH
-                found[quad["category"]].update(
+                found[quad.get("category")].update(
                     ("positive", "negative") if is_both else [self._tones[sentiment]]
                 )
         whole = set().union(*found.values())

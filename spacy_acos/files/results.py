@@ -174,7 +174,7 @@ class StoredResults:
             number, text = count, 0
             if self.is_flat:
                 words = self.text_of(row.values).strip()
-                number = _row_number(row.values.get(ROW))
+                number = _whole_number(row.values.get(ROW))
                 text = hash(words) if words else texts.get(number, 0) if number else count
                 texts[number] = text
             if number:
@@ -191,7 +191,8 @@ class StoredResults:
         return sorted((number, places) for (number, _), places in groups.items())
 
 
-def _row_number(value: Any) -> int:
+def _whole_number(value: Any) -> int:
+    """0 for a cell that holds none."""
     try:
         return _typed(ROW, value, int) or 0
     except AcosError:
@@ -246,7 +247,7 @@ def _quoted_columns(head: list[Row], columns: list[str]) -> list[str]:
         quads = values.get("quads", [values])
         for quad in quads if isinstance(quads, list) else ():
             if isinstance(quad, dict) and isinstance(quad.get("sent"), str) and quad["sent"]:
-                sentences.append((values, quad["sent"], _row_number(quad.get("sent_start"))))
+                sentences.append((values, quad["sent"], _whole_number(quad.get("sent_start"))))
 
     def matches(names: tuple[str, ...]) -> int:
         def text(values: Mapping[str, Any]) -> str:
