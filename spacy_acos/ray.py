@@ -95,7 +95,11 @@ def analyze_on_ray(
     except ImportError:
         raise AcosError('--ray needs Ray. In a clone, run: pip install ".[ray]"') from None
     if not ray.is_initialized():
-        ray.init(logging_level="WARNING", log_to_driver=False)
+        try:
+            ray.init(logging_level="WARNING", log_to_driver=False)
+        except Exception as error:
+            # Ray raises a bare Exception when a busy machine is too slow to start it.
+            raise AcosError(f"Ray did not start: {error}") from None
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order = True
     context.enable_progress_bars = context.print_on_execution_start = False

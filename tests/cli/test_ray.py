@@ -5,6 +5,7 @@ import time
 import psutil
 import pyarrow
 import pytest
+from huggingface_hub.constants import HF_HOME
 
 from spacy_acos.cli.main import run
 from spacy_acos.ray import AcosExtractor, count_actors
@@ -29,10 +30,14 @@ def test_there_are_no_more_actors_than_memory_holds():
     assert (count_actors(nodes, on_gpu=False), count_actors(nodes, on_gpu=True)) == (5, 1)
 
 
-@pytest.fixture(scope="module")
-def ray():
+@pytest.fixture
+def ray(tmp_path, monkeypatch):
     """A real local instance."""
     ray = pytest.importorskip("ray")
+    # Without this file, Ray asks the clouds' metadata addresses where it runs.
+    (tmp_path / "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
+    monkeypatch.setenv("HF_HOME", HF_HOME)
+    monkeypatch.setenv("HOME", str(tmp_path))
     ray.init(
         address="local",
         num_cpus=1,
