@@ -1,0 +1,44 @@
+// A view's reviews as a table, a row for each.
+
+// A spreadsheet would run text that starts like a formula, so it gets an apostrophe first.
+function csvCell(value) {
+  if (typeof value === "number") return String(value);
+  const text = value ?? "";
+  const isFormula = /^'*(\s*[=+\-@]|[\t\r])/.test(text) && !/^-\d+([.,]\d+)?$/.test(text);
+  return `"${isFormula ? "'" : ""}${text.replaceAll('"', '""')}"`;
+}
+
+function csvColumns(selection) {
+  const listed = (describe) => (review) => {
+    const placed = placeQuads(review, chosenQuads(review, selection));
+    return [...new Set(present(placed.map((one) => describe(one, reviews.text[review]))))].join("; ");
+  };
+  const words = (polarity) => listed(({ quad, aspect, opinion, sent }, text) => {
+    const ranges = aspect || opinion ? present([aspect, opinion]) : [sent];
+    return polarityOf(quad) === polarity && ranges.map(({ start, end }) => text.slice(start, end)).join(": ");
+  });
+  const kept = data.kept.filter(({ name }) => !data.groups.some((column) => column.name === name));
+  return present([
+    reviews.id.length ? ["id", (review) => reviews.id[review]] : ["number", (review) => reviews.number[review]],
+    data.unit && ["date", (review) => reviews.date[review]],
+    reviews.stars.length && ["stars", (review) => reviews.stars[review]],
+    ...data.groups.map(({ name, values, places }) => [name, (review) => values[places[review]]]),
+    ...kept.map(({ name, cells }) => [name, (review) => cells[review]]),
+    ["review", (review) => reviews.text[review]],
+    data.themes.length && ["themes", listed(({ quad }) => data.themes[quads.theme[quad]]?.name)],
+    ["categories", listed(({ quad }) => data.categoryNames[quads.category[quad]])],
+    ...data.polarities.map((polarity) => [SENTIMENTS[polarity].toLowerCase(), words(polarity)]),
+  ]);
+}
+
+function saveCsv() {
+  const state = readState();
+  const selection = select(state);
+  const columns = csvColumns(selection);
+  const rows = ordered(state, selection).map((review) => columns.map(([, valueOf]) => valueOf(review)));
+  const lines = [columns.map(([name]) => name), ...rows].map((cells) => `${cells.map(csvCell).join(",")}\r\n`);
+  // Without the byte order mark, Excel reads UTF-8 as its local code page.
+  const href = URL.createObjectURL(new Blob(["\ufeff", lines.join("")], { type: "text/csv" }));
+  Object.assign(element("a"), { href, download: "report-view.csv" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,89 @@
+// The controls, and the chips that say which filters are on.
+const TYPING_PAUSE_MS = 80;
+const controls = new Map();
+
+function addControl(key, label, control) {
+  controls.set(key, Object.assign(control, { name: key }));
+  $("#controls").append(element("label", control.type, element("span", "", label), control));
+}
+
+const options = (values, describe = String) => values.map((value) => new Option(describe(value), value));
+
+function addSelect(key, label, choices) {
+  if (!choices.length) return;
+  const control = element("select", "", new Option("All", ""));
+  for (const choice of choices) control.append(choice);
+  control.onchange = () => go({ ...readState(), [key]: control.value });
+  addControl(key, label, control);
+}
+
+// What is typed in one go is one step for Back.
+function addInput(key, label, properties) {
+  const control = Object.assign(element("input"), properties);
+  let timer;
+  control.oninput = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      const replace = history.state?.typedIn === key && control.value !== "";
+      go({ ...readState(), [key]: control.value }, { replace, note: control.value ? { typedIn: key } : null });
+    }, TYPING_PAUSE_MS);
+  };
+  addControl(key, label, control);
+}
+
+function themeChoices() {
+  const sides = data.polarities.map((polarity) => {
+    const names = data.themes.filter((theme) => theme.polarity === polarity).map((theme) => theme.name);
+    const side = element("optgroup", "", ...options(names, capitalized));
+    return names.length && Object.assign(side, { label: SENTIMENTS[polarity] });
+  });
+  return data.themes.length ? [...present(sides), ...options([NO_THEME])] : [];
+}
+
+function starChoices() {
+  const stars = [...new Set(reviews.stars)].filter((value) => value !== null).sort((a, b) => a - b);
+  const inner = stars.slice(1, -1).filter(Number.isInteger);
+  const exact = stars.length > 21 ? stars.filter(Number.isInteger) : stars;
+  const ranges = [...inner.map((most) => `..${most}`), ...inner.map((least) => `${least}..`)];
+  return options([...exact.map(String), ...ranges], starsFilterText);
+}
+
+function createFilters() {
+  addInput("search", "Search", { type: "search", placeholder: "Words or an id" });
+  addSelect("theme", "Theme", themeChoices());
+  addSelect("category", "Category", options(data.categoryNames));
+  const sentiments = Object.keys(SENTIMENTS).filter((key) => key !== "unread" || reviews.isRead.includes(0));
+  addSelect("sentiment", "Sentiment", options(sentiments, (key) => SENTIMENTS[key]));
+  for (const { key, name, values, places, blank } of data.groups) {
+    const names = [...values].sort(byName).concat(places.includes(-1) ? [blank] : []);
+    addSelect(key, capitalized(name), names.length > 1 ? options(names) : []);
+  }
+  addSelect("stars", "Stars", starChoices());
+  if (data.unit) {
+    addInput("from", "From", { type: "date", max: "2199-12-31" });
+    addInput("to", "To", { type: "date", max: "2199-12-31" });
+  }
+  $("#controls").onsubmit = (event) => event.preventDefault();
+  const isWide = matchMedia("(min-width: 760px)");
+  isWide.onchange = () => ($("#filters").open = isWide.matches || $("#filters").open);
+  isWide.onchange();
+}
+
+function filterText(key, value) {
+  if (key === "sentiment") return Object.hasOwn(SENTIMENTS, value) ? SENTIMENTS[value] : value;
+  if (key === "stars") return starsFilterText(value);
+  if (key === "from" || key === "to") return `${capitalized(key)} ${dayText(value)}`;
+  return `${capitalized(key.replace(/^in\./, ""))}: ${value}`;
+}
+
+function drawFilters(state) {
+  for (const [key, control] of controls) {
+    if (control.value !== state[key]) control.value = state[key];
+    control.classList.toggle("active", Boolean(state[key]));
+  }
+  const chips = FILTERS.filter((key) => state[key]).map((key) => {
+    const chip = link(without(state, [key]), "chip", filterText(key, state[key]));
+    return Object.assign(chip, { ariaLabel: `Remove the filter ${chip.textContent}` });
+  });
+  fill("#chips", ...chips, chips.length > 1 && link(without(state, FILTERS), "clear", "Clear all"));
+}

@@ -1,0 +1,43 @@
+// Figures and labels in words.
+const SENTIMENTS = {
+  negative: "Complaints",
+  positive: "Praise",
+  neutral: "Neutral remarks",
+  none: "No opinion",
+  unread: "In another language",
+};
+const OPINIONS = { negative: "Complaint", positive: "Praise", neutral: "Neutral" };
+
+const NUMBERS = new Intl.NumberFormat("en");
+const DAYS = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+const number = (value) => NUMBERS.format(value);
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const capitalized = (text) => text.replace(/^./u, (first) => first.toUpperCase());
+const dayText = (day) => (isNaN(Date.parse(day)) ? day : DAYS.format(Date.parse(day)));
+const byName = new Intl.Collator("en", { numeric: true }).compare;
+
+// Only none is 0%, and only all is 100%.
+function percent(share) {
+  if ((share > 0 && share < 0.00995) || (share > 0.99 && share < 1)) {
+    return share < 0.0005 ? "<0.1%" : `${Math.min(100 * share, 99.9).toFixed(1)}%`;
+  }
+  return `${Math.round(100 * share)}%`;
+}
+
+const intervalText = ({ low, high }) => `(${percent(low).replace("%", "")}–${percent(high)})`;
+
+function starsText({ effect, interval: [low, high] }) {
+  if (low <= 0 && high >= 0) {
+    const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(1)}`;
+    return `no clear effect on stars (${signed(low)} to ${signed(high)})`;
+  }
+  const [least, most] = (effect < 0 ? [-high, -low] : [low, high]).map((end) => end.toFixed(1));
+  return `${effect < 0 ? "costs" : "adds"} ${Math.abs(effect).toFixed(1)} stars (${least}–${most})`;
+}
+
+// `stars` is a number, or a range with one end left open, such as "..2".
+function starsFilterText(stars) {
+  const [least, most] = stars.split("..");
+  if (most === undefined) return counted(Number(least), "star");
+  return least ? `${counted(Number(least), "star")} or more` : `${counted(Number(most), "star")} or fewer`;
+}

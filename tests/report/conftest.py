@@ -1,0 +1,86 @@
+import json
+from collections import defaultdict
+
+import pytest
+
+from spacy_acos.cli.main import run
+from spacy_acos.topics import themes
+
+# aspect, opinion, category, sentiment
+POINTS = {
+    "slow": ("repair", "slow", "WAITING", "negative"),
+    "crash": ("app", "broken", "RELIABILITY", "negative"),
+    "dear": ("helmet", "overpriced", "PRICE", "negative"),
+    "awful": ("shop", "awful", "OVERALL", "negative"),
+    "kind": ("staff", "kind", "SERVICE", "positive"),
+    "okay": ("coffee", "okay", "QUALITY", "neutral"),
+}
+
+
+@pytest.fixture(autouse=True)
+def themes_by_wording(monkeypatch):
+    """In place of the encoder: quads with the same words are a theme."""
+
+    def find_themes(quads, reviews, polarities):
+        members = defaultdict(list)
+        for at, (quad, polarity) in enumerate(zip(quads, polarities, strict=True)):
+            members[f"{quad['opinion']} {quad['aspect']}", polarity].append(at)
+        return [
+            themes.Theme(name, polarity, found, name == "awful shop")
+            for (name, polarity), found in members.items()
+            if len(found) > 1
+        ]
+
+    monkeypatch.setattr(themes, "find_themes", find_themes)
+
+
+@pytest.fixture
+def record():
+    """Makes a record with a sentence for each point, which is a key of POINTS or a tuple."""
+
+    def make(*points, opening="I came by.", score=0.6, **columns):
+        text, quads = opening, []
+        for point in points:
+            aspect, opinion, category, sentiment = POINTS.get(point, point)
+            sent, start = f"The {aspect} was {opinion}.", len(text) + 1
+            text = f"{text} {sent}"
+            quads.append({
+                "aspect": aspect, "aspect_start": start + 4, "aspect_end": start + 4 + len(aspect),
+                "category": category, "opinion": opinion,
+                "opinion_start": len(text) - 1 - len(opinion), "opinion_end": len(text) - 1,
+                "sentiment": sentiment, "score": score,
+                "sent": sent, "sent_start": start, "sent_end": len(text),
+            })  # fmt: skip
+        return {"text": text, **columns, "domain": "general", "quads": quads}
+
+    return make
+
+
+@pytest.fixture
+def shops(record):
+    """Twelve months of four branches. Mill's repairs are slow, and the app breaks in September."""
+    records = []
+    for i in range(240):
+        month, branch = 1 + i // 20, ("Mill", "Park", "Hill", "Quay")[i % 4]
+        points = ["kind"] * (i % 3 == 0) + ["dear"] * (i % 7 == 0) + ["okay"] * (i % 11 == 0)
+        points += ["awful"] * (i % 13 == 0) + ["slow", "slow"] * (i % 8 == 0)
+        points += ["crash"] * (month >= 9 and i % 5 < 2)
+        stars = 5 - 2 * ("slow" in points) - ("crash" in points) - (i % 5 == 4)
+        day = f"2026-{month:02}-{1 + i % 20 * (14 if month == 12 else 27) // 19:02}"
+        columns = {"id": f"r{i}", "date": day, "branch": branch, "stars": stars}
+        records.append(record(*points, opening=f"Visit {i}.", **columns))
+    return records
+
+
+@pytest.fixture
+def report(tmp_path):
+    """Runs the command on records, and gives the JSON. The page is report.html in tmp_path."""
+
+    def make(records, *flags, code=0):
+        source, summary = tmp_path / "results.jsonl", tmp_path / "summary.json"
+        source.write_text("\n".join(map(json.dumps, records)))
+        outputs = ["-o", str(tmp_path / "report.html"), "--json", str(summary), "--overwrite"]
+        assert run(["report", str(source), *outputs, *flags]) == code
+        return json.loads(summary.read_bytes()) if code < 2 else None
+
+    return make
