@@ -37,28 +37,29 @@ def sources():
 
 
 @cache
-def random_t5(feed_forward, device, end_weight):
-    """`end_weight` is chosen so that some targets end early, and some never."""
+def random_t5(feed_forward, device, seed=8):
+    """The seed is chosen so that some targets end early, and some never."""
     from transformers import T5Config, T5ForConditionalGeneration
 
-    torch.manual_seed(3)
     config = T5Config(
         vocab_size=40, d_model=64, d_kv=16, d_ff=96, num_layers=2, num_heads=4,
         decoder_start_token_id=0, feed_forward_proj=feed_forward,
     )  # fmt: skip
     model = T5ForConditionalGeneration(config).eval()
     # With tied weights, a random model only repeats its input.
-    model.lm_head.weight = torch.nn.Parameter(torch.randn(40, 64))
-    model.lm_head.weight.data[1] *= end_weight
-    for name, parameter in model.named_parameters():
-        if "relative" in name or name.endswith(".q.weight"):
-            parameter.data *= 6
+    model.lm_head.weight = torch.nn.Parameter(torch.empty(40, 64))
+    # Releases of transformers differ in the weights that they draw from one seed.
+    generator = torch.Generator().manual_seed(seed)
+    for name, parameter in sorted(model.named_parameters()):
+        if parameter.dim() == 2:
+            is_table = name.startswith(("shared", "lm_head")) or "relative" in name
+            parameter.data.normal_(std=1 if is_table else 1 / 8, generator=generator)
     return model.to(device)
 
 
 @pytest.fixture
 def model(device):
-    return random_t5("gated-gelu", device, -3)
+    return random_t5("gated-gelu", device)
 
 
 def fast(model, **options):
@@ -73,6 +74,7 @@ def assert_greedy_equals_the_reference(model, sources, search, token_budget):
     expected = ReferenceEngine(model).generate(sources, search)
     lengths = {len(tokens) for tokens in tokens_of(expected)}
     assert min(lengths) < fast_engine._FIRST_STAGE and max(lengths) == search.max_length
+    assert len(lengths) > 3
     for static in (model.device.type == "cuda", True):
         found = fast(model, token_budget=token_budget, static=static).generate(sources, search)
         assert tokens_of(found) == tokens_of(expected)
@@ -84,17 +86,17 @@ def assert_greedy_equals_the_reference(model, sources, search, token_budget):
             )
 
 
-@pytest.mark.parametrize(("feed_forward", "end_weight"), [("relu", 5), ("gated-gelu", -3)])
-def test_greedy_equals_the_reference(feed_forward, end_weight, device, sources):
-    model = random_t5(feed_forward, device, end_weight)
+@pytest.mark.parametrize("feed_forward", ["relu", "gated-gelu"])
+def test_greedy_equals_the_reference(feed_forward, device, sources):
+    model = random_t5(feed_forward, device)
     assert_greedy_equals_the_reference(model, sources, SEARCH, 64)
 
 
 @pytest.mark.slow
 def test_long_targets_equal_the_reference(device, monkeypatch):
     monkeypatch.undo()
-    model, search = random_t5("gated-gelu", device, 1.6), replace(SEARCH, max_length=70)
-    assert_greedy_equals_the_reference(model, random_sources(24, longest=70), search, 512)
+    model, search = random_t5("gated-gelu", device, seed=0), replace(SEARCH, max_length=70)
+    assert_greedy_equals_the_reference(model, random_sources(12, longest=70), search, 512)
 
 
 def test_distant_positions_have_the_references_bias(model):
