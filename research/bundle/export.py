@@ -1,5 +1,6 @@
 """Calibrate a trained adapter on dev, score it on test, and write it with its model card."""
 
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from spacy.language import Language
 
 from spacy_acos.loading import generator_of, load_pipeline
 from spacy_acos.model.calibration import Calibration
+from spacy_acos.model.checkpoint import CHECKSUMS_FILE
+from spacy_acos.model.integrity import write_checksums
 from spacy_acos.model.saving import save_model
 from spacy_acos.model.spec import SPEC_FILE
 from spacy_acos.text.domains import GENERAL
@@ -38,6 +41,8 @@ def copy_in_half_precision(model: str, output: Path) -> None:
     save_model(generator_of(load_pipeline(model)).loaded_model, output)
     path = output / "adapter_model.safetensors"
     save_file({name: tensor.half().clone() for name, tensor in load_file(path).items()}, path)
+    write_checksums(output / CHECKSUMS_FILE, [path])
+    shutil.copymode(output / SPEC_FILE, path)
 
 
 def export(output: Path, sources: Sources, device: str, limit: int, vote_limit: int) -> None:
