@@ -4,6 +4,7 @@ import pickle
 import tempfile
 import weakref
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, permutations
 from typing import Any, NamedTuple
@@ -138,7 +139,7 @@ class StoredResults:
         head = [self._unprotected(row) for row in islice(table, _SAMPLE_ROWS) if not row.fault]
         self.is_flat = any(is_flat(row.values) for row in head)
         self.text_columns = _text_columns(table, head, self.manifest)
-        self.table = replace(table, text_column=self.text_columns or None)
+        self.table = _reading(table, self.text_columns)
         # The rows wait on disk, since results can be larger than memory.
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._spool.close)
@@ -221,6 +222,14 @@ def _place(quad: Mapping[str, Any]) -> tuple[Any, ...]:
     return quad["sent_start"] or 0, sorted(s for s in starts if s is not None) or [float("inf")]
 
 
+def _reading(table: Table, text_columns: list[str]) -> Table:
+    """The same table if it reads those columns, since a new one would scan a workbook again."""
+    with suppress(AcosError):
+        if table.text_columns() == text_columns:
+            return table
+    return replace(table, text_column=text_columns or None)
+
+
 def _text_columns(table: Table, head: list[Row], manifest: Mapping[str, Any]) -> list[str]:
     """The user's choice, or the run's, or the columns that the quads' offsets point into."""
     columns = dict.fromkeys(name for row in head for name in row.values)
@@ -230,7 +239,7 @@ def _text_columns(table: Table, head: list[Row], manifest: Mapping[str, Any]) ->
         named = [named] if isinstance(named, str) else named
         renamed = [f"input_{name}" if name in reserved else name for name in named]
         try:
-            return replace(table, text_column=renamed).text_columns()
+            return _reading(table, renamed).text_columns()
         except AcosError:
             if table.text_column:
                 raise

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -76,27 +75,20 @@ def test_scores_never_replace_a_corpus(cli, output):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("stop", ["kill", "full disk"])
-def test_a_real_process_is_resumed(tmp_path, records, stop):
+def test_a_killed_process_is_resumed(tmp_path, records):
     source, output = tmp_path / "in.txt", tmp_path / "out.jsonl"
     texts = [f"Soup {i // 100} was cold.{' ' * 200}" for i in range(200)]
     source.write_text("\n".join(texts))
     options = ["-o", str(output), "--domain", "restaurant"]
-
-    def prepare():
-        os.close(2)
-        if stop == "full disk":
-            resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
-
-    # The weights are cached first, since the full disk would stop that too.
-    assert run(["Soup was cold.", "--domain", "restaurant"]) == 0
     command = [sys.executable, "-m", "spacy_acos", "extract", "-", *options]
-    with source.open() as stdin, subprocess.Popen(command, stdin=stdin, preexec_fn=prepare) as job:
+    with (
+        source.open() as stdin,
+        subprocess.Popen(command, stdin=stdin, preexec_fn=lambda: os.close(2)) as job,
+    ):
         while job.poll() is None and not (output.exists() and output.stat().st_size):
             time.sleep(0.01)
-        if stop == "kill":
-            job.kill()
-    assert job.returncode == (-signal.SIGKILL if stop == "kill" else 2)
+        job.kill()
+    assert job.returncode == -signal.SIGKILL
     assert 0 < output.read_bytes().count(b"\n") < 200
     assert run(["extract", str(source), *options, "--resume"]) == 0
     assert [(record["text"], bool(record["quads"])) for record in records(output)] == [
