@@ -65,10 +65,9 @@ class Quad:
             if (span := getattr(self, name)) is not None:
                 # dataclasses.replace may have given the quad another span.
                 known, piece = self._exact.get(name, (None, None))
-                is_exact = piece is not None and known is span
-                pieces[name] = (
-                    piece if is_exact else _Piece(span.text, span.start_char, span.end_char)
-                )
+                if piece is None or known is not span:
+                    piece = _Piece(span.text, span.start_char, span.end_char)
+                pieces[name] = piece
         return _as_dict(self, pieces)
 
 
@@ -111,7 +110,7 @@ def _locate_all(doc: Doc) -> list[_Located]:
 
 def _build_quad(doc: Doc, quad: CharQuad, pieces: dict[str, _Piece]) -> Quad:
     exact = {name: (covering_span(doc, (x.start, x.end)), x) for name, x in pieces.items()}
-    spans = {name: span for name, (span, _) in exact.items()}
+    spans: dict[str, Any] = {name: span for name, (span, _) in exact.items()}
     return Quad(**quad._asdict() | spans, _exact=exact)
 
 

@@ -43,7 +43,8 @@ class Sources:
 
     @classmethod
     def of(cls, copies: str) -> "Sources":
-        public, general = (partial(f, copies=copies) for f in (sentences, general_sentences))
+        public = partial(sentences, copies=copies)
+        general = partial(general_sentences, copies=copies)
         return cls(cache(public), cache(general), cache(written_sentences))
 
     def scored(self, domain: str, split: str) -> list[Record]:

@@ -18,6 +18,7 @@ from spacy.util import registry
 from ..atomic import replacing
 from ..char_quad import ELEMENTS, CharQuad, Range, elements_of
 from ..errors import AcosError
+from ..notes import Note
 from ..storage import Window, write_windows
 from ..text.tokenizing import make_doc
 from .record import Record
@@ -35,7 +36,7 @@ def to_doc(record: Record, nlp: Language, elements: tuple[str, ...] = ELEMENTS) 
         stretches[start, end] += quads
     if record.quads or not stretches:
         stretches[0, len(record.text)] += record.quads
-    notes = [{"kind": "gold", "origin": record.origin}]
+    notes = [Note(kind="gold", origin=record.origin)]
     windows = [
         Window(*chars, quads, record.domain, elements, notes, domain_is_set=bool(record.domain))
         for chars, quads in stretches.items()

@@ -68,7 +68,8 @@ def unify_sentiments(records: Sequence[Record], known: Collection[str] | None) -
     allowed = {key_of(label): label for label in known or ()}
     # Data that spells each polarity in one way keeps its own spelling.
     is_mixed = any(len(labels) > 1 for key, labels in spellings.items() if polarity_of(key))
-    names, lines = {}, []
+    names: dict[str, str] = {}
+    lines = []
     for key, labels in spellings.items():
         name = allowed.get(key, key if is_mixed and polarity_of(key) else labels[0])
         if others := [label for label in labels if label != name and label not in (known or ())]:

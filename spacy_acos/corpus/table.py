@@ -165,7 +165,7 @@ class _RowParser:
 
     def _quads(self, values: Fields) -> list[Fields]:
         """The row's quads, with the names of `Quad.to_dict()`."""
-        if self.in_list and self.list_column in values:
+        if self.in_list and self.list_column and self.list_column in values:
             items = _as_list(values[self.list_column])
             if items is None or not all(isinstance(item, dict) for item in items):
                 raise AcosError(f"{self.list_column} is not a list of objects; [] is no opinion")

@@ -96,4 +96,5 @@ def _predictions(doc: Doc) -> Iterator[tuple[int, int, Key]]:
             yield position, window.start, key_of(quad, text)
         for note in window.notes:
             if note["kind"] == "unplaced":
-                yield window.start, window.start, _key(*(note[name] for name in ELEMENTS))
+                key = _key(note["aspect"], note["category"], note["opinion"], note["sentiment"])
+                yield window.start, window.start, key

@@ -41,4 +41,6 @@ class Settings:
 
         model = ModelSettings(**values_for(ModelSettings))
         decoding = DecodingSettings(**values_for(DecodingSettings))
-        return cls(**values_for(cls) | {"model": model, "decoding": decoding})
+        values = values_for(cls)
+        values.update(model=model, decoding=decoding)
+        return cls(**values)

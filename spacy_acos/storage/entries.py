@@ -54,7 +54,7 @@ def read_windows(doc: Doc) -> list[Window]:
 
 def watch(doc: Doc) -> Callable[[Doc], bool]:
     """A test, in constant time, of whether the Doc still holds what it holds now."""
-    key, stored = next(iter(_entries(doc).items()), (None, None))
+    key, stored = next(iter(_entries(doc).items()), ("", None))
     return lambda doc: stored is not None and doc.user_data.get(key) is stored
 
 

@@ -93,7 +93,7 @@ def _hashtag_edits(hashtag: str, start: int) -> Iterator[Edit]:
     """A space before each word, so that each keeps its own characters."""
     parts = list(_HASHTAG_PART.finditer(hashtag, 1))
     is_camel_case = sum(part[0].isalpha() for part in parts) > 1 and not hashtag.islower()
-    starts = set()
+    starts: set[int] = set()
     for part in parts:
         words = [part[0]] if is_camel_case else _split_run(part[0])
         starts.update(accumulate(map(len, words[:-1]), initial=part.start()))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -110,7 +110,7 @@ class TrainingSession:
         """Thinc's optimizer gives the settings and the schedule, and torch's AdamW the step."""
         if not self._trainer:
             return
-        adam = {
+        adam: dict[str, Any] = {
             "learn_rate": optimizer.learn_rate,
             "betas": (optimizer.b1, optimizer.b2),
             "eps": optimizer.eps,
