@@ -1,50 +1,48 @@
-"""Gives each quad the nearest of the user's categories."""
+"""Gives each quad the one of the user's categories that fits it best, or OTHER."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from .categories import OTHER, CategoriesSetting, parse_categories
-from .encoder import encode, unit
+from .matching import Matcher
+from .terms import QuadDict, model_category
 
-_MIN_FIT = 0.25
-
-
-def _words(label: str | None) -> str:
-    return re.sub(r"[#_/]+", " ", label or "")
+LEAST_FIT = 0.5
+_CHUNK = 10_000
 
 
 class Categorizer:
     def __init__(self, categories: CategoriesSetting) -> None:
         self.categories = parse_categories(categories)
+        # The user's own "Other" takes what fits nothing, and its name says nothing of a quad.
+        spellings = (c.name for c in self.categories if c.name.upper() == OTHER)
+        self._other = next(spellings, OTHER)
+        self._choices = [c for c in self.categories if c.name != self._other or c.examples]
 
     @property
     def labels(self) -> list[str]:
         """Every category that a quad can get."""
-        return list(dict.fromkeys([*(category.name for category in self.categories), OTHER]))
+        return list(dict.fromkeys([*(category.name for category in self.categories), self._other]))
 
     @cached_property
-    def _centres(self) -> np.ndarray:
-        texts = [[_words(c.name), c.description, *c.examples] for c in self.categories]
-        return unit(np.stack([encode(each).sum(0) for each in texts]))
+    def _matcher(self) -> Matcher:
+        return Matcher(self._choices)
 
-    def recategorize(self, quads: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    def recategorize(self, quads: Sequence[QuadDict]) -> list[dict[str, Any]]:
         """Copies with a new `category`, the `model_category` and the `category_fit`."""
-        if not quads:
-            return []
-        old = [quad.get("model_category", quad.get("category")) for quad in quads]
-        heads = [q.get("aspect") or q.get("opinion") or q.get("sent") or "" for q in quads]
-        pairs = [f"{q.get('aspect') or ''} {q.get('opinion') or ''}" for q in quads]
-        vectors = unit(encode(heads) + encode(pairs) + 0.5 * encode([_words(c) for c in old]))
         return [
             {
                 **quad,
-                "category": self.categories[row.argmax()].name if row.max() >= _MIN_FIT else OTHER,
-                "model_category": category,
-                "category_fit": round(float(row.max().clip(0, 1)), 3),
+                "category": name if fit >= LEAST_FIT else self._other,
+                "model_category": model_category(quad),
+                "category_fit": fit,
             }
-            for quad, category, row in zip(quads, old, vectors @ self._centres.T, strict=True)
+            for quad, (name, fit) in zip(quads, self.nearest(quads), strict=True)
         ]
+
+    def nearest(self, quads: Sequence[QuadDict]) -> Iterator[tuple[str, float]]:
+        """Each quad's best category, however poor, and its fit."""
+        for start in range(0, len(quads), _CHUNK):
+            for index, fit in zip(*self._matcher.match(quads[start : start + _CHUNK]), strict=True):
+                yield self._choices[index].name, round(float(fit), 3)

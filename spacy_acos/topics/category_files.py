@@ -33,13 +33,13 @@ def read_categories(value: str, encoding: str = DEFAULT_ENCODING) -> CategoriesS
             if str(path) in str(error):
                 raise
             raise AcosError(f"{path}: {error}") from None
-    if path.suffix.lower() in _SUFFIXES:
+    if path.suffix.lower() in _SUFFIXES or os.path.isdir(path):
         raise AcosError(f"There is no file of categories at {value}.")
     return _as_setting(parse_categories(_comma_list(value)))
 
 
 def _as_setting(categories: list[Category]) -> CategoriesSetting:
-    """Always a list, since spaCy's config would sort a dict and split its keys at dots."""
+    """Always a list, since spaCy's config cannot store every name as a key."""
     return [
         {"name": c.name, "description": c.description, "examples": list(c.examples)}
         if c.description or c.examples
@@ -119,7 +119,19 @@ def _read_table(path: Path, encoding: str) -> list[Any]:
         rows = rows[1:]
     else:
         roles = ["name", "description", *["examples"] * max(map(len, rows), default=0)]
-    return [_row_entry(roles, row) for row in rows]
+    return _join_example_rows([_row_entry(roles, row) for row in rows])
+
+
+def _join_example_rows(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A table may repeat a name, with a row for each of its examples."""
+    joined: list[dict[str, Any]] = []
+    for entry in entries:
+        first = next((earlier for earlier in joined if earlier["name"] == entry["name"]), None)
+        if first and any(entry["examples"]) and entry["description"] in ("", first["description"]):
+            first["examples"] += entry["examples"]
+        else:
+            joined.append(entry)
+    return joined
 
 
 def _row_entry(roles: list[str | None], row: list[str]) -> dict[str, Any]:
