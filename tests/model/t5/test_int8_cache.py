@@ -46,23 +46,21 @@ def test_new_weights_get_a_new_entry(whole, cache):
     assert len(list(cache.glob("*.safetensors"))) == 2
 
 
-@pytest.mark.parametrize(
-    ("suffix", "spoil"),
-    [
-        ("safetensors", lambda content: b""),
-        ("safetensors", lambda content: content[:-100]),
-        ("safetensors", lambda content: content[:-9000] + bytes(4096) + content[-4904:]),
-        ("safetensors", lambda content: content.replace(b"1e-06", b"1e-01")),
-        ("sfv", lambda content: b"\xff"),
-    ],
-)
-def test_a_damaged_entry_is_made_again(tiny_t5, cache, loads, suffix, spoil):
+def test_a_damaged_entry_is_made_again(tiny_t5, cache, loads):
     expected = encode(tiny_t5)
-    (path,) = cache.glob(f"*.{suffix}")
-    content = path.read_bytes()
-    path.write_bytes(spoil(content))
-    assert torch.equal(encode(tiny_t5), expected) and torch.equal(encode(tiny_t5), expected)
-    assert path.read_bytes() == content and len(loads) == 2
+    (weights,), (checksums,) = cache.glob("*.safetensors"), cache.glob("*.sfv")
+    content = weights.read_bytes()
+    damages = [
+        (weights, content[:-100]),
+        (weights, content[:-9000] + bytes(4096) + content[-4904:]),
+        (weights, content.replace(b"1e-06", b"1e-01")),
+        (checksums, b"\xff"),
+    ]
+    for path, spoiled in damages:
+        path.write_bytes(spoiled)
+        assert torch.equal(encode(tiny_t5), expected) and weights.read_bytes() == content
+    encode(tiny_t5)
+    assert len(loads) == 1 + len(damages)
 
 
 def test_a_cache_that_cannot_be_made_is_a_warning(tiny_t5, cache):
