@@ -71,6 +71,12 @@ def dissect(model: Any) -> tuple[dict[str, Tensor], dict[str, list[Any]]]:
     modules: dict[str, list[Any]] = {}
     for side in ("encoder", "decoder"):
         stack = getattr(model, side)
+        embedding = stack.embed_tokens.weight
+        if embedding is not model.shared.weight and not torch.equal(embedding, model.shared.weight):
+            raise AcosError(
+                f'This T5\'s {side} does not use the shared embeddings. Only engine="reference" '
+                "runs such a model."
+            )
         first = stack.block[0].layer[0].SelfAttention
         tensors[f"{side}.positions"] = first.relative_attention_bias.weight
         tensors[f"{side}.norm"] = stack.final_layer_norm.weight

@@ -33,6 +33,10 @@ def load_t5(folder: Path, origin: str) -> Any:
         )
         raise AcosError(summarize(heading, unfit, most=3))
     _check_finite(dict(model.named_parameters()), origin)
+    # Where a file repeats the embeddings, early releases of transformers 5 keep the copies apart.
+    for stack in (model.encoder, model.decoder):
+        if torch.equal(stack.embed_tokens.weight, model.shared.weight):
+            stack.embed_tokens.weight = model.shared.weight
     return model
 
 

@@ -7,7 +7,7 @@ from safetensors.torch import load_file, save_file
 
 from spacy_acos import AcosError
 from spacy_acos.model.checkpoint import Checkpoint
-from spacy_acos.model.t5.network import Architecture
+from spacy_acos.model.t5.network import Architecture, dissect
 
 
 def edit_tensors(path, edit):
@@ -72,6 +72,18 @@ def test_only_the_original_t5_scales_its_outputs(whole, tmp_path, is_flan):
         scale = Architecture.of(loaded.config).output_scale
         assert scale == (1 if is_flan else config["d_model"] ** -0.5)
         assert torch.equal(loaded.lm_head.weight, head)
+
+
+def test_repeated_embeddings_are_one_parameter_and_different_ones_are_refused(whole):
+    def repeat(tensors):
+        tensors["encoder.embed_tokens.weight"] = tensors["shared.weight"].clone()
+
+    edit_tensors(whole / "model.safetensors", repeat)
+    model = Checkpoint(whole).load()
+    assert model.encoder.embed_tokens.weight is model.shared.weight
+    model.decoder.embed_tokens = torch.nn.Embedding(*model.shared.weight.shape)
+    with pytest.raises(AcosError, match="decoder does not use the shared embeddings"):
+        dissect(model)
 
 
 def test_an_unknown_activation_is_named(whole, edit_json):
