@@ -5,5 +5,6 @@ from .errors import AcosError, AcosWarning
 from .frames import to_dataframe
 from .pipeline import factory  # noqa: F401
 from .quad import Quad
+from .report.from_docs import summarize_reviews
 
-__all__ = ["AcosError", "AcosWarning", "Quad", "render", "to_dataframe"]
+__all__ = ["AcosError", "AcosWarning", "Quad", "render", "summarize_reviews", "to_dataframe"]

@@ -22,3 +22,7 @@ def summarize(heading: str, items: list[str], most: int = 20) -> str:
 def check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
     if value not in choices:
         raise AcosError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -7,7 +7,7 @@ from ..corpus.conversion import Conversion, convert, output_paths
 from ..corpus.labels import read_categories
 from ..corpus.layouts import LAYOUTS
 from ..corpus.reading import ReadOptions
-from ..corpus.record import counted
+from ..errors import counted
 from .options import add_overwrite_option, add_table_options, format_table, tell
 
 

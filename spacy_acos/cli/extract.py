@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
-from ..errors import AcosError
+from ..errors import AcosError, counted
 from ..extraction.layouts import LABEL_STUDIO, QUADS, WIDE
 from ..extraction.output import Output
-from ..extraction.source import counted
 from ..files.manifest import JOURNAL_SUFFIX
 from ..files.results import ERROR
 from ..files.writers import json_line

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..atomic import replacing
-from ..errors import AcosError
-from ..extraction.source import Source, counted
+from ..errors import AcosError, counted
+from ..extraction.source import Source
 from ..files.manifest import manifest_path
 from ..files.results import ERROR
 from ..report.columns import choose_columns

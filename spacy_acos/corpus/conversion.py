@@ -9,12 +9,12 @@ import spacy
 
 from ..atomic import replacing
 from ..char_quad import elements_of
-from ..errors import AcosError, summarize
+from ..errors import AcosError, counted, summarize
 from .docs import to_docs, write_docs
 from .labels import other_spellings
 from .layouts import plain_name
 from .reading import LabelledFile, ReadOptions, read_files
-from .record import Record, counted
+from .record import Record
 from .statistics import shared_origins, statistics
 
 _MOST_FAULTS_SHOWN = 100

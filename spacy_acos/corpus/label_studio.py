@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from ..char_quad import TERMS, Range
-from ..errors import AcosError
+from ..errors import AcosError, counted
 from .json_items import read_items, text_field
 from .names import element_of
-from .record import Item, Record, Remark, checked_text, counted, parse_each, whole_numbers
+from .record import Item, Record, Remark, checked_text, parse_each, whole_numbers
 from .spans import (
     IMPLICIT,
     LabelledSpan,

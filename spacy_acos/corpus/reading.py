@@ -7,13 +7,13 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from ..errors import AcosError, check_choice
+from ..errors import AcosError, check_choice, counted
 from ..files.tables import Table
 from ..files.text import DEFAULT_ENCODING
 from . import acos_tsv, bio, doccano, hash_lines, label_studio, memd, placeholder, semeval, table
 from .labels import label_faults, unify_sentiments
 from .layouts import LAYOUTS, layout_of
-from .record import Fault, Item, Record, Remark, counted
+from .record import Fault, Item, Record, Remark
 
 # So many texts with no label at a file's end look like work that is not finished.
 _UNFINISHED_RUN = 20

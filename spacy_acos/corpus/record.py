@@ -61,10 +61,6 @@ class Remark(NamedTuple):
 Item = Record | Fault | Remark
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def parse_each(
     path: Path, items: Iterable[tuple[int, T]], parse: Callable[[str, T], Record]
 ) -> Iterator[Record | Fault]:

@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from ..char_quad import CharQuad
-from ..errors import AcosError
+from ..errors import AcosError, counted
 from ..files.text import open_seekable
-from .record import Item, Record, Remark, Sentence, checked_chars, counted, parse_each
+from .record import Item, Record, Remark, Sentence, checked_chars, parse_each
 
 _LABEL_TAGS = {"Opinion", "aspectTerm", "aspectCategory"}
 _LIST_TAGS = {"sentences", "Opinions", "aspectTerms", "aspectCategories"}

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..char_quad import ELEMENTS, TERMS, CharQuad, Range, extent
-from ..errors import AcosError
+from ..errors import AcosError, counted
 from ..files.cells import UnreadFormula, is_blank, is_error_cell
 from ..files.results import ERROR, ROW, StoredResults, holds_results, language_of
 from ..files.tables import Row, Table, match_column
@@ -22,7 +22,6 @@ from .record import (
     Remark,
     Sentence,
     checked_chars,
-    counted,
     locate,
     parse_each,
     whole_numbers,

@@ -5,14 +5,14 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from ..errors import AcosError
+from ..errors import AcosError, counted
 from ..files.manifest import join_model
 from ..files.results import ERROR, NumberedRow, Result, StoredResults, split_record, typed_quad
 from ..files.tables import Row, Table
 from ..model.settings import DecodingSettings
 from ..pipeline.settings import AUTO
 from ..topics.categorizer import Categorizer
-from .source import Source, Tell, counted
+from .source import Source, Tell
 
 # The encoder sorts a batch by length and reads each distinct phrase once.
 _BATCH_REVIEWS = 1_000

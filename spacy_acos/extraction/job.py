@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import islice, pairwise
 from typing import Any
 
+from ..errors import counted
 from ..files.results import (
     RECORD_FIELDS,
     NumberedRow,
@@ -19,7 +20,7 @@ from ..pipeline.settings import AUTO
 from ..topics.categories import parse_categories
 from .analysis import LOSSES, readable, review_fault
 from .analyzer import Analyzer
-from .source import Source, Tell, counted
+from .source import Source, Tell
 
 # What the domain is chosen from.
 _SAMPLE_REVIEWS = 200

@@ -16,7 +16,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from ..atomic import replacing
-from ..errors import AcosError
+from ..errors import AcosError, counted
 from ..files.manifest import (
     JOURNAL_SUFFIX,
     manifest_path,
@@ -27,7 +27,7 @@ from ..files.manifest import (
 from ..files.results import split_record
 from .journal import Journal
 from .layouts import LABEL_STUDIO, QUADS, WIDE, Entry, write_flat, write_tasks
-from .source import Source, Tell, counted
+from .source import Source, Tell
 
 _KINDS = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),

@@ -7,6 +7,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from ..errors import counted
 from ..files.results import ERROR, NumberedRow, Result, join_record, language_of
 from ..files.tables import Table
 
@@ -91,7 +92,3 @@ class Source(ABC):
     def _bad_row(self, line: int, fault: str) -> Result:
         self._tell(f"{self.name}:{line}: {fault}")
         return {"domain": None, "quads": None, ERROR: f"line {line}: {fault}"}
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -3,7 +3,7 @@
 from itertools import groupby
 from operator import itemgetter
 
-from ..extraction.source import counted
+from ..errors import counted
 from .counts import LEAST_REVIEWS
 from .wording import Json, share_text
 

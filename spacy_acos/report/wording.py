@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..extraction.source import counted
+from ..errors import counted
 
 Json = Mapping[str, Any]
 
