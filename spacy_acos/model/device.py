@@ -16,6 +16,8 @@ def choose_device(setting: str) -> torch.device:
     """This is called for every batch, so a GPU is tried, and a fallback is reported, only once."""
     if setting == "auto":
         use_cpu = requirement.device == "cpu" or not torch.cuda.is_available()
+        if use_cpu and requirement.is_uncertain and torch.cuda.is_available():
+            _warn_of_unused_gpu()
         setting = "cpu" if use_cpu else _gpu_or_cpu(requirement.device or "cuda")
     if not _SETTING.fullmatch(setting):
         raise AcosError(f'device must be "auto", "cpu", "cuda" or "cuda:N", not {setting!r}.')
@@ -30,6 +32,16 @@ def choose_device(setting: str) -> torch.device:
 
 class _UnusableGpu(Exception):
     pass
+
+
+@cache
+def _warn_of_unused_gpu() -> None:
+    warnings.warn(
+        "The model runs on the CPU, because spacy.require_cpu() was called or a Vocab was made "
+        'before spacy_acos was imported. Set device="cuda", or import spacy_acos first.',
+        AcosWarning,
+        stacklevel=3,
+    )
 
 
 @cache

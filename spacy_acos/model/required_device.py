@@ -18,7 +18,7 @@ from thinc.api import Model, Ops
 class Requirement:
     # "cpu", "cuda" or "cuda:N". None where nothing was asked for.
     device: str | None = None
-    # Whether a call of require_cpu() may have gone unseen.
+    # Whether it is a guess, from what was left of calls before this module was imported.
     is_uncertain: bool = False
 
 
@@ -33,7 +33,7 @@ def _earlier_requirement() -> Requirement:
     kinds = map(type, gc.get_objects())
     if any(kind is Model or kind.__name__ == "Vocab" for kind in kinds):
         return Requirement(is_uncertain=True)
-    return Requirement("cpu")
+    return Requirement("cpu", is_uncertain=True)
 
 
 def _note_later_requirements() -> None:

@@ -44,7 +44,8 @@ def check_config_can_hold(categories: CategoriesSetting) -> None:
         return {c.name: " ".join([c.description, *c.examples]).replace("$", "") for c in parsed}
 
     try:
-        stored = Config({"component": {"categories": categories}}).interpolate()
+        saved = Config({"component": {"categories": categories}}).to_str()
+        stored = Config().from_str(saved, interpolate=False).interpolate()
         is_whole = meaning(stored["component"]["categories"]) == meaning(categories)
     except (ConfigValidationError, configparser.Error, AcosError, KeyError):
         is_whole = False

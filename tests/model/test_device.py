@@ -153,7 +153,8 @@ for code in sys.argv[1:]:
 def test_what_happened_before_the_import():
     expected = {
         "pass": "cuda cuda 0",
-        "spacy.require_cpu()": "cpu cpu 0",
+        "spacy.require_cpu()": "cpu cpu 1",
+        "spacy.vocab.Vocab(); import gc; gc.collect()": "cpu cpu 1",
         "vocab = spacy.vocab.Vocab()": "cuda cuda 1",
     }
     command = [sys.executable, "-c", _BEFORE_THE_IMPORT, *expected]
