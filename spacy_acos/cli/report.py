@@ -66,9 +66,9 @@ def run(args: Namespace) -> int:
         with replacing(path) as unfinished:
             unfinished.write_bytes(text.encode(errors="replace"))
 
-    # Where a report itself goes to /dev/stdout, the lines must not follow it there.
-    is_piped = any(path.is_relative_to("/dev") for path in outputs)
-    (tell if is_piped else print)("\n".join(summary_lines(summary)))
+    # Where a report itself goes to standard output, the lines must not follow it there.
+    show = tell if Path("/dev/stdout") in outputs else print
+    show("\n".join(summary_lines(summary)))
     columns = analysis.columns
     if columns.names:
         tell(f"Columns in the page: {', '.join(columns.names)}.")

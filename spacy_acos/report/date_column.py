@@ -45,7 +45,7 @@ def find_date_column(table: Mapping[str, Sequence[str]], format: str | None) -> 
     candidates = [
         name
         for name, cells in table.items()
-        if len(set(cells) - {""}) > (len(cells) > 1)
+        if len(set(cells) - {""}) >= min(2, len(cells))
         and not (headings.is_personal(name) or headings.is_version(name))
         and (headings.is_date(name) or _holds_dates(cells, format))
     ]

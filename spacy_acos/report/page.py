@@ -9,10 +9,11 @@ from .page_data import page_data
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _STYLES = ("page", "charts", "reviews", "print")
-# They share one scope, and each uses only those before it.
+# They share one scope, and run in this order.
 _SCRIPTS = (
     *("data", "format", "state", "selection", "elements", "marks"),
-    *("header", "filters", "findings", "subjects", "groups", "trend", "reviews", "csv", "main"),
+    *("header", "filters", "findings", "subjects", "categories", "groups", "chart", "trend"),
+    *("reviews", "csv", "main"),
 )
 
 

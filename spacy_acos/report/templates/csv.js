@@ -11,15 +11,23 @@ function csvCell(value) {
 function csvColumns(selection) {
   const listed = (describe) => (review) => {
     const placed = placeQuads(review, chosenQuads(review, selection));
-    return [...new Set(present(placed.map((one) => describe(one, reviews.text[review]))))].join("; ");
+    return [...new Set(present(placed.map((one) => describe(one, reviews.text[review]))))].join(
+      "; ",
+    );
   };
-  const words = (polarity) => listed(({ quad, aspect, opinion, sent }, text) => {
-    const ranges = aspect || opinion ? present([aspect, opinion]) : [sent];
-    return polarityOf(quad) === polarity && ranges.map(({ start, end }) => text.slice(start, end)).join(": ");
-  });
+  const words = (polarity) =>
+    listed(({ quad, aspect, opinion, sent }, text) => {
+      const ranges = aspect || opinion ? present([aspect, opinion]) : [sent];
+      return (
+        polarityOf(quad) === polarity &&
+        ranges.map(({ start, end }) => text.slice(start, end)).join(": ")
+      );
+    });
   const kept = data.kept.filter(({ name }) => !data.groups.some((column) => column.name === name));
   return present([
-    reviews.id.length ? ["id", (review) => reviews.id[review]] : ["number", (review) => reviews.number[review]],
+    reviews.id.length
+      ? ["id", (review) => reviews.id[review]]
+      : ["number", (review) => reviews.number[review]],
     data.unit && ["date", (review) => reviews.date[review]],
     reviews.stars.length && ["stars", (review) => reviews.stars[review]],
     ...data.groups.map(({ name, values, places }) => [name, (review) => values[places[review]]]),
@@ -35,8 +43,12 @@ function saveCsv() {
   const state = readState();
   const selection = select(state);
   const columns = csvColumns(selection);
-  const rows = ordered(state, selection).map((review) => columns.map(([, valueOf]) => valueOf(review)));
-  const lines = [columns.map(([name]) => name), ...rows].map((cells) => `${cells.map(csvCell).join(",")}\r\n`);
+  const rows = ordered(state, selection).map((review) =>
+    columns.map(([, valueOf]) => valueOf(review)),
+  );
+  const lines = [columns.map(([name]) => name), ...rows].map(
+    (cells) => `${cells.map(csvCell).join(",")}\r\n`,
+  );
   // Without the byte order mark, Excel reads UTF-8 as its local code page.
   const href = URL.createObjectURL(new Blob(["\ufeff", lines.join("")], { type: "text/csv" }));
   Object.assign(element("a"), { href, download: "report-view.csv" }).click();

@@ -17,7 +17,10 @@ const polarityOf = (quad) => data.polarities[quads.polarity[quad]];
 const themeNamed = (name) => data.themes.find((theme) => theme.name === name);
 
 const unlike = (names, name) => (names.includes(name) ? unlike(names, `(${name})`) : name);
-const NO_THEME = unlike(data.themes.map((theme) => theme.name), "(in no theme)");
+const NO_THEME = unlike(
+  data.themes.map((theme) => theme.name),
+  "(in no theme)",
+);
 for (const column of data.groups) {
   column.key = `in.${column.name}`;
   column.blank = unlike(column.values, "(empty)");

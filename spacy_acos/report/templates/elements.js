@@ -11,7 +11,10 @@ function element(tag, className, ...children) {
 
 const fill = (selector, ...children) => $(selector).replaceChildren(...present(children));
 const note = (...children) => element("p", "note", ...children);
-const joined = (parts, separator) => present(parts).flatMap((part) => [separator, part]).slice(1);
+const joined = (parts, separator) =>
+  present(parts)
+    .flatMap((part) => [separator, part])
+    .slice(1);
 
 function styled(node, style) {
   Object.assign(node.style, style);

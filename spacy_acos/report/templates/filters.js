@@ -7,7 +7,8 @@ function addControl(key, label, control) {
   $("#controls").append(element("label", control.type, element("span", "", label), control));
 }
 
-const options = (values, describe = String) => values.map((value) => new Option(describe(value), value));
+const options = (values, describe = String) =>
+  values.map((value) => new Option(describe(value), value));
 
 function addSelect(key, label, choices) {
   if (!choices.length) return;
@@ -25,7 +26,10 @@ function addInput(key, label, properties) {
     clearTimeout(timer);
     timer = setTimeout(() => {
       const replace = history.state?.typedIn === key && control.value !== "";
-      go({ ...readState(), [key]: control.value }, { replace, note: control.value ? { typedIn: key } : null });
+      go(
+        { ...readState(), [key]: control.value },
+        { replace, note: control.value ? { typedIn: key } : null },
+      );
     }, TYPING_PAUSE_MS);
   };
   addControl(key, label, control);
@@ -33,7 +37,9 @@ function addInput(key, label, properties) {
 
 function themeChoices() {
   const sides = data.polarities.map((polarity) => {
-    const names = data.themes.filter((theme) => theme.polarity === polarity).map((theme) => theme.name);
+    const names = data.themes
+      .filter((theme) => theme.polarity === polarity)
+      .map((theme) => theme.name);
     const side = element("optgroup", "", ...options(names, capitalized));
     return names.length && Object.assign(side, { label: SENTIMENTS[polarity] });
   });
@@ -52,8 +58,14 @@ function createFilters() {
   addInput("search", "Search", { type: "search", placeholder: "Words or an id" });
   addSelect("theme", "Theme", themeChoices());
   addSelect("category", "Category", options(data.categoryNames));
-  const sentiments = Object.keys(SENTIMENTS).filter((key) => key !== "unread" || reviews.isRead.includes(0));
-  addSelect("sentiment", "Sentiment", options(sentiments, (key) => SENTIMENTS[key]));
+  const sentiments = Object.keys(SENTIMENTS).filter(
+    (key) => key !== "unread" || reviews.isRead.includes(0),
+  );
+  addSelect(
+    "sentiment",
+    "Sentiment",
+    options(sentiments, (key) => SENTIMENTS[key]),
+  );
   for (const { key, name, values, places, blank } of data.groups) {
     const names = [...values].sort(byName).concat(places.includes(-1) ? [blank] : []);
     addSelect(key, capitalized(name), names.length > 1 ? options(names) : []);

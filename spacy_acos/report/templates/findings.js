@@ -7,8 +7,11 @@ function findingsOn(state, selection) {
   const measure = measureOf(state);
   if (hasAny(state, REVIEW_FILTERS) || (state.theme && state.category)) return null;
   if (!["", "negative"].includes(measure.sentiment) || state.theme === NO_THEME) return null;
-  const subject = themeNamed(state.theme) ??
-    data.categories.find(({ name, polarity }) => name === state.category && polarity === "negative");
+  const subject =
+    themeNamed(state.theme) ??
+    data.categories.find(
+      ({ name, polarity }) => name === state.category && polarity === "negative",
+    );
   if (subject && (subject.isVague || subject.polarity !== "negative")) return null;
   if (selection.found.length < data.leastReviews) return null;
   return data.findings.filter((finding) => isSameSubject(finding, state));
@@ -23,21 +26,30 @@ function measureText(state) {
 }
 
 const measurePolarity = (state) =>
-  themeNamed(state.theme)?.polarity ?? data.polarities.find((p) => p === measureOf(state).sentiment) ?? "neutral";
+  themeNamed(state.theme)?.polarity ??
+  data.polarities.find((p) => p === measureOf(state).sentiment) ??
+  "neutral";
 
 const badge = (verdict) => element("span", `badge ${verdict}`, capitalized(verdict));
 const NOT_TESTED = "This view was not tested, so a difference in it may be chance.";
 
 // All complaints together may be steady while one kind is not, so those kinds are offered.
 function kindsThatDiffer(state, isRelevant, lead) {
-  if (hasAny(state, [...REVIEW_FILTERS, "theme", "category"]) || measureOf(state).sentiment !== "negative") return null;
+  if (
+    hasAny(state, [...REVIEW_FILTERS, "theme", "category"]) ||
+    measureOf(state).sentiment !== "negative"
+  )
+    return null;
   const links = new Map();
   for (const { theme, category } of data.findings.filter(isRelevant)) {
     const name = theme ? `“${theme}”` : category;
     if (name) links.set(name, link({ ...state, theme, category }, "", name));
   }
   const shown = [...links.values()].slice(0, 4);
-  return links.size && note(`${lead}: `, ...joined(shown, ", "), links.size > shown.length ? " and others." : ".");
+  return (
+    links.size &&
+    note(`${lead}: `, ...joined(shown, ", "), links.size > shown.length ? " and others." : ".")
+  );
 }
 
 function findingLine(finding) {
@@ -52,7 +64,9 @@ function findingCard(findings) {
   const [{ verdict, heading }] = findings;
   const lines = (some) => element("ul", "", ...some.map(findingLine));
   const rest = findings.slice(2);
-  const more = rest.length && element("details", "", element("summary", "", `${rest.length} more`), lines(rest));
+  const more =
+    rest.length &&
+    element("details", "", element("summary", "", `${rest.length} more`), lines(rest));
   const title = element("h2", "", badge(verdict), " ", heading);
   return element("article", `card finding ${verdict}`, title, lines(findings.slice(0, 2)), more);
 }
@@ -60,11 +74,15 @@ function findingCard(findings) {
 function concerns(finding, state) {
   const isPlaceChosen = data.groups.some((column) => state[column.key]);
   const isHere = finding.kind === "group" && state[`in.${finding.column}`] === finding.value;
-  return (!isPlaceChosen || isHere) && (!hasAny(state, ["theme", "category"]) || isSameSubject(finding, state));
+  return (
+    (!isPlaceChosen || isHere) &&
+    (!hasAny(state, ["theme", "category"]) || isSameSubject(finding, state))
+  );
 }
 
 function drawFindings(state) {
-  const isShown = !hasAny(state, ["stars", "from", "to", "search"]) &&
+  const isShown =
+    !hasAny(state, ["stars", "from", "to", "search"]) &&
     ["", "negative"].includes(state.sentiment) &&
     data.groups.filter((column) => state[column.key]).length < 2;
   const places = new Map();
@@ -74,10 +92,17 @@ function drawFindings(state) {
   }
   const list = element("div", "cards");
   const paging = paged("findings", list, [...places.values()], 3, findingCard);
-  const isQuiet = !data.findings.length && !hasAny(state, FILTERS) && (data.groups.length || data.unit);
-  const quiet = isQuiet && element("p", "card quiet", findingsOn(state, select(measureOf(state)))
-    ? "No group or period differs in its complaints by more than chance would explain."
-    : "There are too few complaints to compare groups or periods.");
+  const isQuiet =
+    !data.findings.length && !hasAny(state, FILTERS) && (data.groups.length || data.unit);
+  const quiet =
+    isQuiet &&
+    element(
+      "p",
+      "card quiet",
+      findingsOn(state, select(measureOf(state)))
+        ? "No group or period differs in its complaints by more than chance would explain."
+        : "There are too few complaints to compare groups or periods.",
+    );
   fill("#findings", quiet, list, paging);
   $("#findings").hidden = !quiet && !places.size;
 }

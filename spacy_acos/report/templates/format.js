@@ -39,5 +39,7 @@ function starsText({ effect, interval: [low, high] }) {
 function starsFilterText(stars) {
   const [least, most] = stars.split("..");
   if (most === undefined) return counted(Number(least), "star");
-  return least ? `${counted(Number(least), "star")} or more` : `${counted(Number(most), "star")} or fewer`;
+  return least
+    ? `${counted(Number(least), "star")} or more`
+    : `${counted(Number(most), "star")} or fewer`;
 }

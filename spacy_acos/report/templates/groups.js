@@ -4,13 +4,17 @@ const VERDICT_ORDER = { worse: 0, better: 1 };
 function groupRows(column, selection, findings) {
   const rows = [...tally(selection, (review) => column.places[review])].map(([place, counts]) => {
     const name = column.values[place] ?? column.blank;
-    const isHere = ({ kind, value, column: named }) => kind === "group" && named === column.name && value === name;
+    const isHere = ({ kind, value, column: named }) =>
+      kind === "group" && named === column.name && value === name;
     const verdict = findings?.find(isHere)?.verdict;
     return { name, place, verdict, ...counts, share: shareOf(counts.count, counts.size) };
   });
   // An order by share would make a worst group out of noise.
-  const rank = ({ verdict, place, share }) => (place < 0 ? 4 : share ? (VERDICT_ORDER[verdict] ?? 2) : 3);
-  return rows.sort((a, b) => rank(a) - rank(b) || (rows.length > 12 && b.size - a.size) || byName(a.name, b.name));
+  const rank = ({ verdict, place, share }) =>
+    place < 0 ? 4 : share ? (VERDICT_ORDER[verdict] ?? 2) : 3;
+  return rows.sort(
+    (a, b) => rank(a) - rank(b) || (rows.length > 12 && b.size - a.size) || byName(a.name, b.name),
+  );
 }
 
 function drawGroups(state, selection) {
@@ -29,17 +33,31 @@ function drawGroups(state, selection) {
       : element("span", "muted", "Too few reviews to compare");
     return row(
       element("span", "", link(group, "name", name), " ", verdict && badge(verdict)),
-      element("td", "counts", countLink(measureOf(group), count), " of ", countLink(baseOf(group), size)),
+      element(
+        "td",
+        "counts",
+        countLink(measureOf(group), count),
+        " of ",
+        countLink(baseOf(group), size),
+      ),
       element("td", "", measure),
     );
   });
   const isCompared = rows.filter(({ share }) => share).length > 1;
   const others = rows.some(({ verdict }) => verdict) ? "No other group" : "No group";
-  const verdict = findings ? `${others} differs in this by more than chance would explain.` : NOT_TESTED;
+  const verdict = findings
+    ? `${others} differs in this by more than chance would explain.`
+    : NOT_TESTED;
   const isHere = (finding) => finding.kind === "group" && finding.column === column.name;
   const kinds = kindsThatDiffer(state, isHere, "Kinds of complaint that differ");
   fill("#groups h2", `${measureText(state)} by ${column.name}`);
-  fill("#groups .content", table([capitalized(column.name), "Reviews", "Share"], body), paging, isCompared && note(verdict), kinds);
+  fill(
+    "#groups .content",
+    table([capitalized(column.name), "Reviews", "Share"], body),
+    paging,
+    isCompared && note(verdict),
+    kinds,
+  );
 }
 
 function createGroups() {

@@ -4,16 +4,29 @@ function drawHeader() {
   const total = (sentiment, describe) => {
     const state = { ...whole, sentiment };
     const count = select(state).found.length;
-    return (count || sentiment !== "unread") && element("span", "", countLink(state, count, describe(count)));
+    return (
+      (count || sentiment !== "unread") &&
+      element("span", "", countLink(state, count, describe(count)))
+    );
   };
   const days = present(reviews.date).sort();
-  fill("#totals", ...joined([
-    total("", (count) => counted(count, "review")),
-    days.length && element("span", "", `${dayText(days[0])} to ${dayText(days.at(-1))}`),
-    total("none", (count) => `${number(count)} with no opinion`),
-    total("unread", (count) => `${number(count)} more in another language, not read`),
-  ], " · "));
-  const badRows = data.badRows && `Left out, as unreadable: ${counted(data.badRows, "row")} of the file.`;
-  fill("#notices", ...present([...data.notices, badRows]).map((notice) => element("p", "", notice)));
+  fill(
+    "#totals",
+    ...joined(
+      [
+        total("", (count) => counted(count, "review")),
+        days.length && element("span", "", `${dayText(days[0])} to ${dayText(days.at(-1))}`),
+        total("none", (count) => `${number(count)} with no opinion`),
+        total("unread", (count) => `${number(count)} more in another language, not read`),
+      ],
+      " · ",
+    ),
+  );
+  const badRows =
+    data.badRows && `Left out, as unreadable: ${counted(data.badRows, "row")} of the file.`;
+  fill(
+    "#notices",
+    ...present([...data.notices, badRows]).map((notice) => element("p", "", notice)),
+  );
   $("#stars-help").hidden = ![...data.themes, ...data.categories].some((subject) => subject.stars);
 }

@@ -3,15 +3,24 @@ let drawnView;
 
 function drawTabs(state, isList, count) {
   const overview = asOverview(state.sentiment === "unread" ? { ...state, sentiment: "" } : state);
-  Object.assign($("#overview-tab"), { href: hrefOf(overview), ariaCurrent: isList ? null : "page" });
-  Object.assign($("#reviews-tab"), { href: hrefOf(asList(state)), ariaCurrent: isList ? "page" : null });
+  Object.assign($("#overview-tab"), {
+    href: hrefOf(overview),
+    ariaCurrent: isList ? null : "page",
+  });
+  Object.assign($("#reviews-tab"), {
+    href: hrefOf(asList(state)),
+    ariaCurrent: isList ? "page" : null,
+  });
   fill("#reviews-tab", `Read ${counted(count, "review")}`);
   if (drawnView) fill("#announcement", `${counted(count, "review")} in this view`);
 }
 
 function drawView(state) {
   const selection = select(state);
-  const isList = state.view === "reviews" || state.sentiment === "unread" || !selection.found.length && hasAny(state, FILTERS);
+  const isList =
+    state.view === "reviews" ||
+    state.sentiment === "unread" ||
+    (!selection.found.length && hasAny(state, FILTERS));
   drawFilters(state);
   drawTabs(state, isList, selection.found.length);
   $("#overview").hidden = isList;

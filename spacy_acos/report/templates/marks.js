@@ -29,8 +29,12 @@ function marksOf(placed) {
 
 function searchMarks(text, search) {
   return searchPatterns(search, "gi").flatMap((pattern) =>
-    [...text.matchAll(pattern)].map(({ index, 0: hit }) => (
-      { start: index, end: index + hit.length, kind: "found" })));
+    [...text.matchAll(pattern)].map(({ index, 0: hit }) => ({
+      start: index,
+      end: index + hit.length,
+      kind: "found",
+    })),
+  );
 }
 
 // Marks may overlap, so the text is cut at every edge and each piece takes all that cover it.
@@ -72,7 +76,8 @@ function excerpt(review, chosen, search = "") {
   for (const range of wanted.sort((a, b) => a.start - b.start)) {
     const last = ranges.at(-1);
     if (!last || text.slice(last.end, range.start).trim()) ranges.push({ ...range });
-    else if (range.end > last.end) Object.assign(last, { end: range.end, isCutAfter: range.isCutAfter });
+    else if (range.end > last.end)
+      Object.assign(last, { end: range.end, isCutAfter: range.isCutAfter });
   }
   const marks = [...marksOf(placed), ...hits];
   return ranges.flatMap((range, at) => [

@@ -13,16 +13,22 @@ function reviewFacts(review) {
 function ordered(state, { found, isChosen }) {
   const theme = themeNamed(state.theme);
   if (theme) {
-    return [...new Set(theme.members.filter((quad) => isChosen[quad]).map((quad) => quads.review[quad]))];
+    return [
+      ...new Set(theme.members.filter((quad) => isChosen[quad]).map((quad) => quads.review[quad])),
+    ];
   }
   const dayOf = (review) => reviews.date[review] ?? "";
-  return data.unit ? [...found].sort((a, b) => (dayOf(a) < dayOf(b)) - (dayOf(a) > dayOf(b))) : found;
+  return data.unit
+    ? [...found].sort((a, b) => (dayOf(a) < dayOf(b)) - (dayOf(a) > dayOf(b)))
+    : found;
 }
 
 const chosenQuads = (review, { isChosen }) => quadsOf(review).filter((quad) => isChosen[quad]);
 
 function markKey() {
-  const marks = data.polarities.map((p) => element("mark", `opinion ${p}`, OPINIONS[p].toLowerCase()));
+  const marks = data.polarities.map((p) =>
+    element("mark", `opinion ${p}`, OPINIONS[p].toLowerCase()),
+  );
   return note("Key: ", ...joined([element("mark", "aspect", "what is judged"), ...marks], ", "));
 }
 
@@ -34,7 +40,11 @@ function drawReviews(state, selection) {
     return element("li", "", quote(state, review, chosen), element("p", "facts", facts));
   });
   const count = selection.found.length;
-  const heading = element("h2", "", count ? counted(count, "review") : "No review passes these filters");
+  const heading = element(
+    "h2",
+    "",
+    count ? counted(count, "review") : "No review passes these filters",
+  );
   const isMarked = count && !["none", "unread"].includes(state.sentiment);
   fill("#reviews", element("div", "card-head", heading, isMarked && markKey()), list, paging);
 }
@@ -67,7 +77,8 @@ function drawReview(state) {
   const text = reviews.text[review];
   const placed = placeQuads(review, quadsOf(review));
   const marked = element("p", "whole");
-  for (const piece of markedText(text, { start: 0, end: text.length }, marksOf(placed))) marked.append(piece);
+  for (const piece of markedText(text, { start: 0, end: text.length }, marksOf(placed)))
+    marked.append(piece);
   const opinions = element("ol", "opinions", ...placed.map((one) => opinionItem(text, one)));
   const absence = reviews.isRead[review]
     ? "The model found no opinion in this review."

@@ -2,7 +2,9 @@
 
 // Each word, or phrase in quotes, must occur. Straight and curly apostrophes are alike.
 function searchPatterns(search, flags = "i") {
-  const terms = [...search.matchAll(/["“]([^"”]+)["”]|[^\s"“”]+/g)].map((m) => (m[1] ?? m[0]).trim());
+  const terms = [...search.matchAll(/["“]([^"”]+)["”]|[^\s"“”]+/g)].map((m) =>
+    (m[1] ?? m[0]).trim(),
+  );
   return terms.filter(Boolean).map((term) => {
     const literal = term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
     return new RegExp(literal.replace(/['’]/g, "['’]").replace(/\s+/g, "\\s+"), flags);
@@ -22,9 +24,12 @@ function reviewTests(state) {
   if (state.stars) {
     const [from, to = from] = state.stars.split("..");
     const [least, most] = [Number(from || -Infinity), Number(to || Infinity)];
-    tests.push((review) => (reviews.stars[review] ?? NaN) >= least && reviews.stars[review] <= most);
+    tests.push(
+      (review) => (reviews.stars[review] ?? NaN) >= least && reviews.stars[review] <= most,
+    );
   }
-  if (state.from) tests.push((review) => reviews.date[review] && reviews.date[review] >= state.from);
+  if (state.from)
+    tests.push((review) => reviews.date[review] && reviews.date[review] >= state.from);
   if (state.to) tests.push((review) => reviews.date[review] && reviews.date[review] <= state.to);
   if (state.search) {
     const [patterns, id] = [searchPatterns(state.search), state.search.trim()];
@@ -54,7 +59,10 @@ let lastBase = {};
 function selectBase(state) {
   const key = hrefOf(baseOf(state)) + (state.sentiment === "unread");
   if (lastBase.key !== key) {
-    lastBase = { key, found: reviewTests(state).reduce((kept, test) => kept.filter(test), allReviews) };
+    lastBase = {
+      key,
+      found: reviewTests(state).reduce((kept, test) => kept.filter(test), allReviews),
+    };
   }
   return lastBase.found;
 }
@@ -105,5 +113,9 @@ function shareOf(count, size) {
   const z = 1.959964;
   const middle = (count + (z * z) / 2) / (size + z * z);
   const margin = (z * Math.sqrt((count * (size - count)) / size + (z * z) / 4)) / (size + z * z);
-  return { value: count / size, low: count ? middle - margin : 0, high: count < size ? middle + margin : 1 };
+  return {
+    value: count / size,
+    low: count ? middle - margin : 0,
+    high: count < size ? middle + margin : 1,
+  };
 }

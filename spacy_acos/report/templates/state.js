@@ -1,6 +1,12 @@
 // A view is a plain object of strings, and all of it is in the URL's fragment.
 const OPINION_FILTERS = ["theme", "category", "sentiment"];
-const REVIEW_FILTERS = [...data.groups.map((column) => column.key), "stars", "from", "to", "search"];
+const REVIEW_FILTERS = [
+  ...data.groups.map((column) => column.key),
+  "stars",
+  "from",
+  "to",
+  "search",
+];
 const FILTERS = [...OPINION_FILTERS, ...REVIEW_FILTERS];
 const KEYS = [...FILTERS, "view", "by", "per", "review"];
 
@@ -14,7 +20,10 @@ function hrefOf(state) {
   return `#${new URLSearchParams(pairs)}`;
 }
 
-const without = (state, keys) => ({ ...state, ...Object.fromEntries(keys.map((key) => [key, ""])) });
+const without = (state, keys) => ({
+  ...state,
+  ...Object.fromEntries(keys.map((key) => [key, ""])),
+});
 const hasAny = (state, keys) => keys.some((key) => state[key]);
 const asList = (state) => ({ ...state, view: "reviews", review: "" });
 const asOverview = (state) => ({ ...state, view: "", review: "" });

@@ -1,9 +1,15 @@
-// The largest complaints and praises, and the table of categories.
-const HEADINGS = { negative: "Largest complaints", positive: "Most praised", neutral: "Neutral remarks" };
+// The largest complaints and praises.
+const HEADINGS = {
+  negative: "Largest complaints",
+  positive: "Most praised",
+  neutral: "Neutral remarks",
+};
 
 function stateOf(subject, state) {
   const { kind, name, polarity } = subject;
-  return kind === "theme" ? { ...state, theme: name } : { ...state, category: name, sentiment: polarity };
+  return kind === "theme"
+    ? { ...state, theme: name }
+    : { ...state, category: name, sentiment: polarity };
 }
 
 function countSubjects(subjects, selection) {
@@ -34,7 +40,9 @@ function subjectItem({ subject, count, share }, state, selection, top) {
   const chosen = stateOf(subject, state);
   const isChosen = hrefOf(chosen) === hrefOf(state);
   const name = capitalized(subject.name);
-  const title = isChosen ? name : Object.assign(link(chosen, "", name), { title: "See where and when" });
+  const title = isChosen
+    ? name
+    : Object.assign(link(chosen, "", name), { title: "See where and when" });
   const stars = subject.stars && !hasAny(state, REVIEW_FILTERS) && starsText(subject.stars);
   const facts = joined([countLink(chosen, count, counted(count, "review")), stars], " · ");
   return element(
@@ -49,13 +57,22 @@ function subjectItem({ subject, count, share }, state, selection, top) {
 
 // Remarks such as "great app", and opinions in no theme, are a footnote.
 function remainder(vague, side) {
-  const links = vague.slice(0, 4).map(({ subject, count }) =>
-    element("span", "", `“${subject.name}” `, countLink(stateOf(subject, side), count)));
+  const links = vague
+    .slice(0, 4)
+    .map(({ subject, count }) =>
+      element("span", "", `“${subject.name}” `, countLink(stateOf(subject, side), count)),
+    );
   const loose = { ...side, theme: NO_THEME };
   const count = data.themes.length && !side.theme && select(loose).found.length;
   return [
-    links.length && note("Too general to act on: ", ...joined(links, ", "), vague.length > 4 ? " and others." : "."),
-    count && note("Points that fit no theme: ", countLink(loose, count, counted(count, "review")), "."),
+    links.length &&
+      note(
+        "Too general to act on: ",
+        ...joined(links, ", "),
+        vague.length > 4 ? " and others." : ".",
+      ),
+    count &&
+      note("Points that fit no theme: ", countLink(loose, count, counted(count, "review")), "."),
   ];
 }
 
@@ -65,7 +82,9 @@ function sideCard(polarity, entries, state, selection, top) {
   const size = selection.base.length;
   const share = shareOf(count, size);
   const total = note(
-    countLink(side, count), " of ", countLink(baseOf(state), size, counted(size, "review")),
+    countLink(side, count),
+    " of ",
+    countLink(baseOf(state), size, counted(size, "review")),
     ...(share ? [", ", shareText(share)] : [", too few for a share"]),
   );
   const isSpecific = ({ subject }) => !subject.isVague || subject.name === state[subject.kind];
@@ -79,7 +98,10 @@ function sideCard(polarity, entries, state, selection, top) {
     element("div", "card-head", element("h2", "", heading), total),
     list,
     paging,
-    ...remainder(entries.filter((entry) => !isSpecific(entry)), side),
+    ...remainder(
+      entries.filter((entry) => !isSpecific(entry)),
+      side,
+    ),
   );
 }
 
@@ -87,37 +109,28 @@ function drawSubjects(state, selection) {
   const only = themeNamed(state.theme)?.polarity ?? state.sentiment;
   const themes = countSubjects(data.themes, selection);
   const categories = countSubjects(data.categories, selection);
-  const isNeutral = !quads.polarity.some((place) => data.polarities[place] !== "neutral") && quads.review.length;
-  const sides = only ? data.polarities.filter((p) => p === only) : isNeutral ? ["neutral"] : ["negative", "positive"];
+  const isNeutral =
+    !quads.polarity.some((place) => data.polarities[place] !== "neutral") && quads.review.length;
+  const sides = only
+    ? data.polarities.filter((p) => p === only)
+    : isNeutral
+      ? ["neutral"]
+      : ["negative", "positive"];
   const lists = sides.map((polarity) => {
     const [ofThemes, ofCategories] = [themes, categories].map((entries) =>
-      entries.filter(({ subject }) => subject.polarity === polarity));
+      entries.filter(({ subject }) => subject.polarity === polarity),
+    );
     return ofThemes.length ? ofThemes : ofCategories;
   });
-  const top = highest(lists.flat().filter(({ subject }) => !subject.isVague || state[subject.kind]).map((entry) => entry.share));
-  fill("#subjects", ...sides.map((polarity, at) => sideCard(polarity, lists[at], state, selection, top)));
+  const top = highest(
+    lists
+      .flat()
+      .filter(({ subject }) => !subject.isVague || state[subject.kind])
+      .map((entry) => entry.share),
+  );
+  fill(
+    "#subjects",
+    ...sides.map((polarity, at) => sideCard(polarity, lists[at], state, selection, top)),
+  );
   drawCategories(categories, state);
-}
-
-function drawCategories(entries, state) {
-  const entryOf = (name, polarity) =>
-    entries.find(({ subject }) => subject.name === name && subject.polarity === polarity);
-  const sides = data.polarities.filter((p) => entries.some(({ subject }) => subject.polarity === p));
-  const complaints = (name) => entryOf(name, "negative")?.count ?? 0;
-  const names = [...new Set(entries.map(({ subject }) => subject.name))];
-  names.sort((a, b) => complaints(b) - complaints(a));
-  const top = highest(entries.map((entry) => entry.share));
-  const cell = (entry, polarity) => {
-    if (!entry) return element("td", `${polarity} muted`, "–");
-    const count = countLink(stateOf(entry.subject, state), entry.count, counted(entry.count, "review"));
-    const share = polarity === "neutral" && sides.length > 1 ? null : entry.share;
-    return element("td", polarity, element("div", "measure", shareText(share), count, shareBar(share, top, polarity)));
-  };
-  const body = element("tbody");
-  const paging = paged("categories", body, names, 10, (name) =>
-    row(link({ ...state, category: name }, "name", name), ...sides.map((p) => cell(entryOf(name, p), p))));
-  const head = element("div", "card-head", element("h2", "", "By category"));
-  const headings = sides.map((polarity) => (polarity === "neutral" ? "Neutral" : SENTIMENTS[polarity]));
-  fill("#categories", head, table(["Category", ...headings], body), paging);
-  $("#categories").hidden = !names.length;
 }
