@@ -39,7 +39,9 @@ def count_domain_words(sources: Sources, without: Iterable[str] = ()) -> Counts:
         names = [name for name in (benchmark, *_MORE.get(domain, ())) if name not in without]
         groups[domain] = [record for name in names for record in sources.training(name)]
         groups[domain] += (record for field in FIELDS[domain] for record in fields.pop(field, []))
-    groups[GENERAL] = [r for r in sources.written("train") if r.domain == GENERAL]
+    groups[GENERAL] = [
+        r for r in sources.trainable(sources.written("train")) if r.domain == GENERAL
+    ]
     groups |= {f"{GENERAL}/{field}": records for field, records in fields.items()}
     return {
         name: count_words({tuple(normalize(record.text).words) for record in records})

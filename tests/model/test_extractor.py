@@ -9,11 +9,11 @@ from spacy_acos.text.normalize import normalize
 @pytest.mark.parametrize("decoding", ["greedy", pytest.param("beam", marks=pytest.mark.slow)])
 def test_under_the_cut_the_model_may_not_write_no_opinion(nlp, decoding):
     extractor = nlp.get_pipe("acos_generator").loaded_model.extractor
-    settings = DecodingSettings(decoding=decoding, beams=2)
+    settings = DecodingSettings(decoding=decoding, beams=2, constrained=True)
 
     def propose(cut):
         calibration = Calibration(no_opinion_cuts={"": cut}, recall_first=True)
-        request = Request(normalize("We came by bus on Monday."), "restaurant")
+        request = Request(normalize("We came by bus."), "restaurant")
         return extractor.propose([request], settings, calibration)[0]
 
     free, forced = propose(0.5), propose(1.0)

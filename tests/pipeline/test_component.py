@@ -123,7 +123,8 @@ def test_bad_settings_name_the_good_ones(settings, message):
         load_pipeline(**settings)("Good food.")
 
 
-@pytest.mark.parametrize("decoding", ["greedy", slow("beam"), slow("vote")])
+@pytest.mark.slow
+@pytest.mark.parametrize("decoding", ["greedy", "beam", "vote"])
 def test_a_text_does_not_depend_on_its_batch(pipeline, decoding):
     nlp = pipeline(domain="restaurant", decoding=decoding)
     if generator_of(nlp).loaded_model.device_type != "cpu":
@@ -156,6 +157,7 @@ def test_the_threshold_is_on_the_score(nlp, pipeline):
     assert [quad.score for quad in strict(REVIEW)._.quads] == [best]
 
 
+@pytest.mark.slow
 def test_constraints_keep_categories_in_the_domain(pipeline):
     nlp = pipeline(domain="laptop", constrained=True, normalization="none", threshold=0.0)
     docs = list(nlp.pipe(["The pizzas crusts was soggy.", "The sushi chef is a rude man."]))

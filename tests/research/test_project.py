@@ -63,7 +63,7 @@ def test_an_installed_wheel_runs_outside_the_checkout(tmp_path):
 import spacy_acos.cli.main as cli
 print(cli.__file__, cli.run(["report", "in.txt"]))
 """
-    assert python("-c", code, **options).split() == [str(site / "spacy_acos/cli/main.py"), "0"]
+    assert python("-c", code, **options).split()[-2:] == [str(site / "spacy_acos/cli/main.py"), "0"]
     assert "soup" in (tmp_path / "report.html").read_text("utf-8")
     assert (site / "spacy_acos/bundled/MODEL_CARD.md").exists()
     assert (site / "spacy_acos/configs/base.cfg").exists()

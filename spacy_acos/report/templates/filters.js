@@ -23,13 +23,12 @@ function addInput(key, label, properties) {
   const control = Object.assign(element("input"), properties);
   let timer;
   control.oninput = () => {
+    // Another filter may redraw this control before the pause is over.
+    const { value } = control;
     clearTimeout(timer);
     timer = setTimeout(() => {
-      const replace = history.state?.typedIn === key && control.value !== "";
-      go(
-        { ...readState(), [key]: control.value },
-        { replace, note: control.value ? { typedIn: key } : null },
-      );
+      const replace = history.state?.typedIn === key && value !== "";
+      go({ ...readState(), [key]: value }, { replace, note: value ? { typedIn: key } : null });
     }, TYPING_PAUSE_MS);
   };
   addControl(key, label, control);
