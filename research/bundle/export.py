@@ -1,5 +1,6 @@
 """Calibrate a trained adapter on dev, score it on test, and write it with its model card."""
 
+import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -25,6 +26,10 @@ from .sources import BENCHMARKS, Sources, opinionated
 CACHE = Path("training/bundle-candidates")
 # The domains whose splits are decoded whole, however low the limit.
 HEADLINE_DOMAINS = (GENERAL, "restaurant", "laptop")
+_ADAPTER_KEYS = (
+    "peft_type", "task_type", "base_model_name_or_path", "revision", "r", "lora_alpha",
+    "target_modules",
+)  # fmt: skip
 
 
 def decode(
@@ -43,6 +48,13 @@ def copy_in_half_precision(model: str, output: Path) -> None:
     save_file({name: tensor.half().clone() for name, tensor in load_file(path).items()}, path)
     write_checksums(output / CHECKSUMS_FILE, [path])
     shutil.copymode(output / SPEC_FILE, path)
+
+
+def trim_adapter_config(output: Path) -> None:
+    """peft also writes its unset options, and its earlier releases warn of the new ones."""
+    path = output / "adapter_config.json"
+    config = json.loads(path.read_bytes())
+    path.write_text(json.dumps({key: config[key] for key in _ADAPTER_KEYS}, indent=1) + "\n")
 
 
 def export(output: Path, sources: Sources, device: str, limit: int, vote_limit: int) -> None:
@@ -75,6 +87,7 @@ def main() -> None:
         parser.error(f"{args.output} would be replaced, and it is not a model's folder")
     copy_in_half_precision(args.model, args.output)
     export(args.output, Sources.of(args.copies), args.device, args.limit, args.vote_limit)
+    trim_adapter_config(args.output)
 
 
 if __name__ == "__main__":

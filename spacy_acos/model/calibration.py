@@ -25,7 +25,7 @@ class Calibration:
     # A passage gets no quads where "no opinion" is at least this probable.
     no_opinion_cuts: dict[str, float] = field(default_factory=dict)
     # Whether a passage under that cut always gets one: the model is not allowed to write "no
-    # opinion", and its best quad is kept however doubtful.
+    # opinion", and the best quad of each sentiment is kept however doubtful.
     recall_first: bool = False
 
     def score(self, probability: float, domain: str) -> float:
@@ -41,9 +41,9 @@ class Calibration:
         if threshold != 0 and not self.holds_opinion(candidates.no_opinion_probability, domain):
             return ParsedTarget([], notes)
         if threshold is None:
-            passed = [quad for quad in quads if quad.score >= self.least_probability]
-            best = sorted(quads, key=lambda quad: -quad.score)[:1]
-            quads = passed or (best if self.recall_first else [])
+            ranked = sorted(quads, key=lambda quad: quad.score) if self.recall_first else []
+            best = {quad.sentiment: quad for quad in ranked}.values()
+            quads = [x for x in quads if x.score >= self.least_probability or x in best]
         scored = (quad._replace(score=round(self.score(quad.score, domain), 4)) for quad in quads)
         return ParsedTarget([quad for quad in scored if quad.score >= (threshold or 0)], notes)
 

@@ -36,3 +36,10 @@ def test_format_1_keeps_its_meaning():
     assert kept(calibration, [0.75, 0.2]) == [pytest.approx(0.9)]
     assert kept(calibration, [0.2]) == kept(calibration, [0.75], no_opinion=0.2) == []
     assert Calibration.from_json(calibration.to_json()) == calibration
+
+
+def test_praise_does_not_hide_a_doubtful_complaint():
+    found = [(0.9, "positive"), (0.2, "positive"), (0.1, "negative"), (0.05, "negative")]
+    quads = [CharQuad(None, "A", None, sentiment, value) for value, sentiment in found]
+    selected = RECALL_FIRST.select(Candidates(ParsedTarget(quads), 0.0), "general", None)
+    assert selected.quads == [quads[0], quads[2]]
