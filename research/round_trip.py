@@ -31,7 +31,8 @@ def round_trip(records: list[Record], format: str, tokenizer: Tokenizer) -> tupl
         for start, end, gold in record.sentences:
             passage = normalize(text[start:end], start).respell(tokenizer.spell)
             (tokens,) = tokenizer.encode([codec.write(gold, passage, text)])
-            found = codec.read("".join(map(tokenizer.piece, tokens)).strip(), passage).quads
+            target = "".join(map(tokenizer.piece, tokens)).strip()
+            found = codec.read(target, passage, normalization="none").quads
             strings.score_set(*({key_of(x, text) for x in side} for side in (found, gold)))
             offsets.score_set(set(found), set(gold))
     return 100 * strings.fscore, 100 * offsets.fscore

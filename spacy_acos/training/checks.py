@@ -55,7 +55,7 @@ def _reads_back(gold: GoldPassage, verbalizer: Verbalizer) -> bool:
     codec = verbalizer.codec(gold.domain)
     passage = gold.passage.respell(verbalizer.tokenizer.spell)
     target = codec.write(gold.quads, passage, gold.text)
-    return keys(codec.read(target, passage).quads) == keys(gold.quads)
+    return keys(codec.read(target, passage, normalization="none").quads) == keys(gold.quads)
 
 
 def check_dev_data(dev: Sequence[Doc], trained_keys: set[str], spec: ModelSpec) -> None:
