@@ -1,22 +1,40 @@
+from math import log
+
 import pytest
 
 from spacy_acos.model.calibration import Calibration
+from spacy_acos.model.extractor import Extractor
+from spacy_acos.model.generation import Generation, Hypothesis
 from spacy_acos.model.settings import DecodingSettings
 from spacy_acos.model.verbalizer import Request
 from spacy_acos.text.normalize import normalize
 
 
-@pytest.mark.parametrize("decoding", ["greedy", pytest.param("beam", marks=pytest.mark.slow)])
-def test_under_the_cut_the_model_may_not_write_no_opinion(nlp, decoding):
-    extractor = nlp.get_pipe("acos_generator").loaded_model.extractor
-    settings = DecodingSettings(decoding=decoding, beams=2, constrained=True)
+class HesitantEngine:
+    """Writes the first of its targets that it is allowed to start, and gives silence 0.4."""
 
-    def propose(cut):
-        calibration = Calibration(no_opinion_cuts={"": cut}, recall_first=True)
-        request = Request(normalize("We came by bus."), "restaurant")
-        return extractor.propose([request], settings, calibration)[0]
+    def __init__(self, tokenizer):
+        self.targets = tokenizer.encode(["NONE", "waiting | THE bus IS late | negative"])
 
-    free, forced = propose(0.5), propose(1.0)
-    assert not free.target.quads and forced.target.quads
-    assert forced.no_opinion_probability == pytest.approx(free.no_opinion_probability)
-    assert forced.target.quads[0].score < 1 - free.no_opinion_probability
+    def generate(self, sources, search, constraints=None):
+        starts = [target[0] for target in self.targets]
+        allowed = constraints[0]([], starts) if constraints else [True]
+        tokens = self.targets[allowed.index(True)]
+        log_probs = [log(0.25)] + [0.0] * (len(tokens) - 1)
+        return [Generation([Hypothesis(tokens, log_probs, True)], 0.4)]
+
+
+@pytest.mark.parametrize("constrained", [False, True])
+@pytest.mark.parametrize(
+    ("cut", "recall_first", "expected"), [(0.5, True, [0.25]), (0.3, True, []), (0.5, False, [])]
+)
+def test_under_the_cut_the_model_may_not_write_no_opinion(
+    nlp, constrained, cut, recall_first, expected
+):
+    verbalizer = nlp.get_pipe("acos_generator").loaded_model.verbalizer
+    (found,) = Extractor(verbalizer, HesitantEngine(verbalizer.tokenizer)).propose(
+        [Request(normalize("The bus was late."), "general")],
+        DecodingSettings(constrained=constrained),
+        Calibration(no_opinion_cuts={"": cut}, recall_first=recall_first),
+    )
+    assert [quad.score for quad in found.target.quads] == pytest.approx(expected)

@@ -147,7 +147,8 @@ def test_fast_engines_agree_with_the_reference(pipeline):
 def assert_alike(reference, exact, quick):
     assert without_scores(exact) == without_scores(quick) == without_scores(reference)
     scores = [[q.score for doc in docs for q in doc._.quads] for docs in (reference, exact, quick)]
-    assert scores[1] == pytest.approx(scores[0], abs=0.01)
+    # The reference leaves some probability on tokens outside the short output layer.
+    assert scores[1] == pytest.approx(scores[0], abs=0.05)
     assert scores[2] == pytest.approx(scores[0], abs=0.1)
 
 
