@@ -9,8 +9,7 @@ from thinc.api import ConfigValidationError
 
 from .errors import AcosError
 from .pipeline.component import AcosGenerator
-
-FACTORY = "acos_generator"
+from .pipeline.factory import FACTORY
 
 
 def load_pipeline(model: str | None = None, **settings: Any) -> Language:

@@ -17,7 +17,7 @@ MOST_SILENT, MOST_FALSE_ALARMS = 0.05, 0.30
 # Lower, since a special domain has no opinion-free dev sentences to weigh against.
 _MOST_SILENT_ELSEWHERE = 0.02
 # The others have few dev sentences, or long opinions that rarely match exactly.
-_TUNED_DOMAINS = (GENERAL, "restaurant", "laptop")
+HEADLINE_DOMAINS = (GENERAL, "restaurant", "laptop")
 _PROBABILITIES = [step / 20 for step in range(13)]
 _CUTS = [step / 100 for step in range(5, 100)]
 
@@ -53,7 +53,7 @@ def choose_no_opinion_cuts(dev: CasesByDomain) -> dict[str, float]:
 
 def choose_least_probability(dev: CasesByDomain, cuts: Calibration) -> Calibration:
     options = (replace(cuts, least_probability=least) for least in _PROBABILITIES)
-    return max(options, key=lambda x: mean(prf(dev[name], x).fscore for name in _TUNED_DOMAINS))
+    return max(options, key=lambda x: mean(prf(dev[name], x).fscore for name in HEADLINE_DOMAINS))
 
 
 def fit_scores(dev: CasesByDomain, cuts: Calibration) -> Calibration:

@@ -17,15 +17,13 @@ from spacy_acos.model.spec import SPEC_FILE
 from spacy_acos.text.domains import GENERAL
 
 from ..command import create_parser, run_command
-from .calibrate import calibrate, choose_least_probability, fit_scores
+from .calibrate import HEADLINE_DOMAINS, calibrate, choose_least_probability, fit_scores
 from .cases import Case, collect, evenly_spaced
 from .domain_words import count_domain_words
 from .model_card import model_card
 from .sources import BENCHMARKS, Sources, opinionated
 
 CACHE = Path("training/bundle-candidates")
-# The domains whose splits are decoded whole, however low the limit.
-HEADLINE_DOMAINS = (GENERAL, "restaurant", "laptop")
 _ADAPTER_KEYS = (
     "peft_type", "task_type", "base_model_name_or_path", "revision", "r", "lora_alpha",
     "target_modules",

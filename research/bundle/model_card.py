@@ -6,7 +6,7 @@ from spacy_acos.model.calibration import Calibration
 from spacy_acos.text.domains import GENERAL
 
 from ..command import markdown_table
-from .calibrate import CasesByDomain
+from .calibrate import HEADLINE_DOMAINS, CasesByDomain
 from .cases import calibration_error, false_alarms, prf, silent_share
 
 _TEMPLATE = Path(__file__).with_name("model_card.md")
@@ -50,10 +50,9 @@ def _scores_table(dev: CasesByDomain, test: CasesByDomain, calibration: Calibrat
 
 
 def _threshold_table(test: CasesByDomain, calibration: Calibration) -> str:
-    domains = (GENERAL, "restaurant", "laptop")
-    rows = [["`threshold`", *(f"`{domain}`" for domain in domains)]]
+    rows = [["`threshold`", *(f"`{domain}`" for domain in HEADLINE_DOMAINS)]]
     for threshold in _THRESHOLDS:
-        scores = (prf(test[domain], calibration, threshold) for domain in domains)
+        scores = (prf(test[domain], calibration, threshold) for domain in HEADLINE_DOMAINS)
         cells = (f"{100 * s.precision:.0f} / {100 * s.recall:.0f}" for s in scores)
         rows.append([str(threshold or "default"), *cells])
     return markdown_table(rows)

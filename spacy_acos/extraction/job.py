@@ -17,6 +17,7 @@ from ..files.results import (
 )
 from ..files.tables import Review, Row, Table
 from ..pipeline.settings import AUTO
+from ..text.domains import GENERAL
 from ..topics.categories import parse_categories
 from .analysis import LOSSES, readable, review_fault
 from .analyzer import Analyzer
@@ -24,7 +25,6 @@ from .source import Source, Tell
 
 # What the domain is chosen from.
 _SAMPLE_REVIEWS = 200
-_GENERAL = "general"
 
 
 class Job(Source):
@@ -70,8 +70,8 @@ class Job(Source):
         if self._resumed_domain in (AUTO, *component.domains):
             self._tell(f"Domain: {self._resumed_domain}, as when this run began.")
             return analyzer.in_domain(str(self._resumed_domain))
-        if component.settings.categories and _GENERAL in component.domains:
-            domain, why = _GENERAL, "as is usual with your own categories"
+        if component.settings.categories and GENERAL in component.domains:
+            domain, why = GENERAL, "as is usual with your own categories"
         else:
             domain, why = component.choose_domain(self._sample()), "chosen for the whole file"
         others = ", ".join(name for name in component.domains if name != domain)
