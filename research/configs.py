@@ -1,4 +1,4 @@
-"""Write each configs/NAME.cfg from the package's base and configs/differences/NAME.cfg.
+"""Write each configs/NAME.cfg from the package's base and what NAME.cfg changes in it.
 
 spaCy's configs cannot include one another, and `spacy train` needs a whole one.
 """
@@ -32,7 +32,7 @@ def whole_config(differences: Path) -> str:
 
 
 def whole_configs() -> dict[Path, str]:
-    sources = [BASE, *sorted(CONFIGS.glob("differences/*.cfg"))]
+    sources = [*BASE.parent.glob("*.cfg"), *CONFIGS.glob("differences/*.cfg")]
     return {CONFIGS / source.name: whole_config(source) for source in sources}
 
 

@@ -59,6 +59,7 @@ DATASETS = {
     "oats-course": Dataset("oats/coursera/{}.txt", "course", rename=_as_code),
     "oats-hotels": Dataset("oats/hotels/{}.txt", "hotel", ("train", "dev")),
     "shoes": Dataset("shoes/{}.txt", "shoes", ("train", "dev")),
+    "phones": Dataset("phones/{}.txt", "phones"),
     "semeval-restaurant": Dataset("semeval16/restaurant/{}.xml", "restaurant", ("train",)),
     "semeval-laptop": Dataset("semeval16/laptop/{}.xml", "laptop", ("train",)),
 }

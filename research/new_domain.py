@@ -1,65 +1,81 @@
-"""What starting from the bundled model gains over plain T5, on a few reviews of a new scheme."""
+"""What labelling gains over naming the categories, on phone reviews with a scheme of their own."""
 
-import gc
 import json
 import random
-from itertools import product
+import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import spacy
+from spacy_acos.char_quad import ELEMENTS
+from spacy_acos.cli.options import tell
+from spacy_acos.corpus.record import Record, quads_of
+from spacy_acos.loading import generator_of, load_pipeline
+from spacy_acos.tuning.run import Run
+from spacy_acos.tuning.split import hold_out
+from spacy_acos.tuning.start import score, score_untrained
 
-from spacy_acos.corpus.docs import read_examples, to_docs, write_docs
-from spacy_acos.evaluation import evaluate
-from spacy_acos.loading import generator_of
-
+from .bundle.cases import evenly_spaced
 from .command import create_parser, markdown_table, mean_and_spread, run_command
 from .datasets import load
-from .methods import COMPONENT, Scale, train
-from .prepare import corpus_path, ensure_prepared
 from .results import save_result
 
 RESULTS = Path("metrics/new-domain")
+MODELS = Path("training/new-domain")
+DOMAIN = "phones"
 
 
-def run(start: str, size: int, seed: int, epochs: int | None, device: str) -> dict[str, Any]:
-    sample = corpus_path("shoes", f"train-{size}-{seed}")
-    records = random.Random(seed).sample(load("shoes", "train")[0], size)
-    write_docs(to_docs(records, spacy.blank("en")), sample)
-    paths = {"paths.train": str(sample), "paths.dev": str(corpus_path("shoes", "dev"))}
-    overrides = {**paths, f"{COMPONENT}.model": start, **Scale(epochs=epochs).overrides}
-    nlp = train("whole_reviews", overrides, seed, device)
-    scores = {"shoes": evaluate(nlp, list(read_examples(corpus_path("shoes", "dev"), nlp)))}
-    if "restaurant" in generator_of(nlp).domains:
-        dev = list(read_examples(corpus_path("restaurant", "dev"), nlp))
-        scores["restaurant"] = evaluate(nlp, dev)
-    return scores
+def sample(reviews: Sequence[Record], sentences: int, seed: int) -> list[Record]:
+    """Whole reviews, until they have that many sentences."""
+    nlp, taken = load_pipeline(), list[Record]()
+    for review in random.Random(seed).sample(reviews, len(reviews)):
+        if sentences <= 0:
+            break
+        sentences -= len(generator_of(nlp).passages([nlp.make_doc(review.text)])[0])
+        taken.append(review)
+    return taken
+
+
+def measure(
+    labelled: list[Record], test: list[Record], size: int, seed: int, **settings: Any
+) -> dict[str, Any]:
+    """A size of 0 names the categories, and trains on nothing."""
+    if not size:
+        named = score_untrained(settings["model"], settings["device"], DOMAIN, labelled, test)
+        return {"scores": named and named.scores, "minutes": 0}
+    train, dev = hold_out(sample(labelled, size, seed), seed)
+    output, began = MODELS / f"{size}-{seed}", time.process_time()
+    Run(train=train, dev=dev, domain=DOMAIN, output=output, tell=tell, seed=seed, **settings)()
+    minutes = (time.process_time() - began) / 60
+    nlp = load_pipeline(str(output), device=settings["device"])
+    return {"scores": score(nlp, test, quads_of(train)), "minutes": minutes}
 
 
 def main() -> None:
     parser = create_parser(__doc__)
-    parser.add_argument("--starts", nargs="+", default=["google-t5/t5-base", "bundled"])
-    parser.add_argument("--sizes", type=int, nargs="+", default=[50, 200])
-    parser.add_argument("--seeds", type=int, nargs="*", default=range(3))
+    parser.add_argument("--model", default="bundled")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[0, 50, 200, 800])
+    parser.add_argument("--seeds", type=int, nargs="*", default=[0])
     parser.add_argument("--epochs", type=int)
+    parser.add_argument("--limit", type=int, default=150, help="test reviews")
     args = parser.parse_args()
-    for name in ("shoes", "restaurant"):
-        ensure_prepared(name, args.copies)
-    elements = ("aspect", "category", "opinion", "sentiment")
-    rows = [["Reviews", "Start", "Quad F1", *elements, "Restaurant dev F1 afterwards"]]
-    for size, start in product(args.sizes, args.starts):
-        folder = RESULTS / Scale(start, args.epochs).name / str(size)
+    labelled = load(DOMAIN, "train", args.copies)[0]
+    test = evenly_spaced(load(DOMAIN, "test", args.copies)[0], args.limit)
+    settings = {"model": args.model, "device": args.device, "epochs": args.epochs}
+    rows = [["Sentences", "Quad F1", *ELEMENTS, "CPU minutes"]]
+    for size in args.sizes:
+        folder = RESULTS / f"{Path(args.model).name}-{args.epochs or 'usual'}-epochs" / str(size)
         for seed in args.seeds:
             if not (path := folder / f"{seed}.json").exists():
-                save_result(path, run(start, size, seed, args.epochs, args.device))
-                gc.collect()
+                save_result(path, measure(labelled, test, size, seed, **settings))
         runs = [json.loads(path.read_bytes()) for path in folder.glob("*.json")]
+        scores = [run["scores"] for run in runs if run["scores"]]
         columns = [
-            [r["shoes"]["acos_f"] for r in runs],
-            *([r["shoes"]["acos_per_element"][name]["f"] for r in runs] for name in elements),
-            [r["restaurant"]["acos_f"] for r in runs if "restaurant" in r],
+            [100 * s["acos_f"] for s in scores],
+            *([100 * s["acos_per_element"][name]["f"] for s in scores] for name in ELEMENTS),
+            [run["minutes"] for run in runs],
         ]
-        rows.append([size, start, *(mean_and_spread([100 * f for f in c]) for c in columns)])
+        rows.append([size, *map(mean_and_spread, columns)])
     print(markdown_table(rows))
 
 

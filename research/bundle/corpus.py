@@ -19,17 +19,17 @@ FOLDER = Path("corpus/bundle")
 
 # Each part's share of the examples. The public sets are there so that they are not forgotten.
 SHARES = {
-    "general": 0.36,
-    "written": 0.32,
-    "restaurant": 0.10,
-    "laptop": 0.12,
-    "memd-hotel": 0.015,
-    "memd-clothing": 0.015,
-    "memd-books": 0.015,
-    "oats-food": 0.008,
-    "oats-course": 0.007,
-    "hotel complaints": 0.015,
-    "facts": 0.025,
+    "general": 0.38,
+    "written": 0.22,
+    "restaurant": 0.16,
+    "laptop": 0.15,
+    "memd-hotel": 0.014,
+    "memd-clothing": 0.014,
+    "memd-books": 0.014,
+    "oats-food": 0.006,
+    "oats-course": 0.006,
+    "hotel complaints": 0.012,
+    "facts": 0.024,
 }
 # A longer sentence costs as much as several others.
 _MOST_WORDS = 50

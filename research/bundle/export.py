@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from safetensors.torch import load_file, save_file
-from spacy.language import Language
 
 from spacy_acos.loading import generator_of, load_pipeline
 from spacy_acos.model.calibration import Calibration
@@ -17,26 +16,16 @@ from spacy_acos.model.spec import SPEC_FILE
 from spacy_acos.text.domains import GENERAL
 
 from ..command import create_parser, run_command
-from .calibrate import HEADLINE_DOMAINS, calibrate, choose_least_probability, fit_scores
-from .cases import Case, collect, evenly_spaced
+from .calibrate import calibrate
+from .cases import decode
 from .domain_words import count_domain_words
 from .model_card import model_card
-from .sources import BENCHMARKS, Sources, opinionated
+from .sources import BENCHMARKS, Sources
 
-CACHE = Path("training/bundle-candidates")
 _ADAPTER_KEYS = (
     "peft_type", "task_type", "base_model_name_or_path", "revision", "r", "lora_alpha",
     "target_modules",
 )  # fmt: skip
-
-
-def decode(
-    nlp: Language, sources: Sources, domain: str, split: str, decoding: str, limit: int | None
-) -> list[Case]:
-    records = sources.scored(domain, split)
-    is_whole = decoding == "greedy" and domain in HEADLINE_DOMAINS
-    records = records if domain == GENERAL else opinionated(records)
-    return collect(nlp, evenly_spaced(records, None if is_whole else limit), decoding, CACHE)
 
 
 def copy_in_half_precision(model: str, output: Path) -> None:
@@ -60,7 +49,7 @@ def export(output: Path, sources: Sources, device: str, limit: int, vote_limit: 
     dev = {name: decode(nlp, sources, name, "dev", "greedy", limit) for name in domains}
     greedy = calibrate(dev)
     votes = {name: decode(nlp, sources, name, "dev", "vote", vote_limit) for name in domains}
-    vote = fit_scores(votes, choose_least_probability(votes, greedy))
+    vote = calibrate(votes, greedy)
     # Beam search gives a quad the same kind of probability as greedy search does.
     calibration: dict[str, Calibration] = {"greedy": greedy, "beam": greedy, "vote": vote}
     model = generator_of(nlp).loaded_model

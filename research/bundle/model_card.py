@@ -4,10 +4,12 @@ from pathlib import Path
 
 from spacy_acos.model.calibration import Calibration
 from spacy_acos.text.domains import GENERAL
+from spacy_acos.tuning.calibrate import CasesByDomain
+from spacy_acos.tuning.cases import false_alarms, prf, silent_share
 
 from ..command import markdown_table
-from .calibrate import HEADLINE_DOMAINS, CasesByDomain
-from .cases import calibration_error, false_alarms, prf, silent_share
+from .calibrate import HEADLINE_DOMAINS
+from .cases import calibration_error
 
 _TEMPLATE = Path(__file__).with_name("model_card.md")
 _THRESHOLDS = (None, 0.3, 0.5, 0.7)

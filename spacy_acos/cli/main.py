@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from ..errors import AcosError
-from . import convert, evaluate, extract, report, show
+from . import convert, evaluate, extract, report, show, train
 from .options import tell
 from .streams import lasting_streams, prepare_streams
 
@@ -17,6 +17,7 @@ _COMMANDS: dict[str, Any] = {
     "extract": extract,
     "report": report,
     "convert": convert,
+    "train": train,
     "evaluate": evaluate,
 }
 _FAILED, _CRASHED, _INTERRUPTED = 2, 3, 130

@@ -14,7 +14,7 @@ from .docs import to_docs, write_docs
 from .labels import other_spellings
 from .layouts import plain_name
 from .reading import LabelledFile, ReadOptions, read_files
-from .record import Record
+from .record import Record, quads_of
 from .statistics import shared_origins, statistics
 
 _MOST_FAULTS_SHOWN = 100
@@ -79,9 +79,7 @@ def load_labelled(
 
 def _disagreements(files: Sequence[LabelledFile]) -> Iterable[str]:
     tasks = {
-        file.path: elements
-        for file in files
-        if (elements := elements_of(quad for record in file.records for quad in record.all_quads))
+        file.path: elements for file in files if (elements := elements_of(quads_of(file.records)))
     }
     if len(set(tasks.values())) > 1:
         lines = [f"{path}: {', '.join(elements)}" for path, elements in tasks.items()]

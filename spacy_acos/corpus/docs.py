@@ -21,7 +21,7 @@ from ..errors import AcosError
 from ..notes import Note
 from ..storage import Window, write_windows
 from ..text.tokenizing import make_doc
-from .record import Record
+from .record import Record, quads_of
 
 
 def to_doc(record: Record, nlp: Language, elements: tuple[str, ...] = ELEMENTS) -> Doc:
@@ -51,7 +51,7 @@ def _set_starts(doc: Doc, flags: Any) -> None:
 
 
 def to_docs(records: Sequence[Record], nlp: Language) -> Iterator[Doc]:
-    elements = elements_of(quad for record in records for quad in record.all_quads)
+    elements = elements_of(quads_of(records))
     return (to_doc(record, nlp, elements or ELEMENTS) for record in records)
 
 

@@ -44,6 +44,10 @@ class Record:
             quads[:] = map(change, quads)
 
 
+def quads_of(records: Iterable[Record]) -> list[CharQuad]:
+    return [quad for record in records for quad in record.all_quads]
+
+
 class Fault(NamedTuple):
     origin: str
     cause: str

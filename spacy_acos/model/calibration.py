@@ -13,6 +13,8 @@ class Candidates(NamedTuple):
 
     target: ParsedTarget
     no_opinion_probability: float
+    # Whether they are from several targets, and so may be rival readings of one opinion.
+    is_pooled: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Calibration:
             return ParsedTarget([], notes)
         if threshold is None:
             ranked = sorted(quads, key=lambda quad: quad.score) if self.recall_first else []
-            best = {quad.sentiment: quad for quad in ranked}.values()
+            best = {candidates.is_pooled or quad.sentiment: quad for quad in ranked}.values()
             quads = [x for x in quads if x.score >= self.least_probability or x in best]
         scored = (quad._replace(score=round(self.score(quad.score, domain), 4)) for quad in quads)
         return ParsedTarget([quad for quad in scored if quad.score >= (threshold or 0)], notes)

@@ -91,6 +91,10 @@ class LoadedModel:
             return self.extractor.extract(requests, settings)
 
     @property
+    def weights_fingerprint(self) -> str:
+        return self.checkpoint.fingerprint
+
+    @property
     def fingerprint(self) -> str:
         parts = [self.checkpoint.fingerprint, *self.spec.to_files().values()]
         return hashlib.sha256("".join(parts).encode()).hexdigest()[:32]

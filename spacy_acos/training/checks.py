@@ -31,7 +31,8 @@ def passage_fault(gold: GoldPassage, target_length: int, verbalizer: Verbalizer)
 
 def report_faults(faults: list[str], *, skip_bad: bool) -> None:
     if faults and not skip_bad:
-        heading = f"{len(faults)} training sentences cannot be used (skip_bad = true skips them)"
+        advice = "--skip-bad, or skip_bad = true in a config, skips them"
+        heading = f"{len(faults)} training sentences cannot be used ({advice})"
         raise AcosError(summarize(heading, faults))
     if faults:
         _warn(summarize(f"Skipping {len(faults)} sentences", faults))

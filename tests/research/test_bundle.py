@@ -6,7 +6,7 @@ import pytest
 
 from research.bundle import general
 from research.bundle.calibrate import MOST_FALSE_ALARMS, MOST_SILENT, calibrate
-from research.bundle.cases import Case, calibration_error, false_alarms, silent_share
+from research.bundle.cases import calibration_error
 from research.bundle.corpus import SHARES, mix
 from research.bundle.domain_words import count_domain_words
 from research.bundle.sources import BENCHMARKS, Sources
@@ -16,6 +16,7 @@ from spacy_acos.corpus.record import one_sentence
 from spacy_acos.formats.codec import ParsedTarget
 from spacy_acos.model.calibration import Calibration, Candidates
 from spacy_acos.model.checkpoint import Checkpoint
+from spacy_acos.tuning.cases import Case, false_alarms, silent_share
 
 QUAD = CharQuad(None, "A", (0, 1), "negative")
 

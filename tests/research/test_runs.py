@@ -41,10 +41,10 @@ def test_tsne_draws_its_figure_and_fills_two_cells_of_table_4(run, tiny_t5):
 
 
 def test_new_domain_reports_the_run_that_it_saved(run, tiny_t5):
-    table = run(new_domain, "--starts", tiny_t5, "--sizes", 4, "--seeds", 0, "--epochs", 2)
+    table = run(new_domain, "--model", tiny_t5, "--sizes", 12, "--epochs", 1, "--limit", 1)
     (result,) = Path("metrics/new-domain").rglob("0.json")
-    score = json.loads(result.read_bytes())["shoes"]["acos_f"]
-    assert f"| 4 | {tiny_t5} | {100 * score:.1f} (n=1) |" in table
+    score = json.loads(result.read_bytes())["scores"]["acos_f"]
+    assert f"| 12 | {100 * score:.1f} (n=1) |" in table
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,10 @@ from torch import Tensor
 
 from ...errors import AcosWarning
 
+# (inputs, each row's step) -> the product of the inputs, rounded to whole steps, with the weights.
+Multiply = Callable[[Tensor, Tensor], Tensor]
 # (integer weights, their scales, the inputs' zero point) -> the product with those weights.
-Kernel = Callable[[Tensor, Tensor, int], Callable[[Tensor], Tensor]]
+Kernel = Callable[[Tensor, Tensor, int], Multiply]
 
 # Without VNNI, pairs of products are summed in 16 bits, which 2 × 255 × 63 just fits.
 _WEIGHT_PEAK = 63
@@ -54,7 +56,7 @@ class Int8Linear:
         """(…, inputs) to (…, outputs)"""
         peak = (x.abs() if self._signed else x).amax(-1, keepdim=True)
         step = torch.add(_TINY, peak, alpha=1 / (127 if self._signed else 255))
-        return self._multiply(x / step).mul_(step)
+        return self._multiply(x, step).mul_(step)
 
 
 def _try_kernel(kernel: Kernel) -> str | None:
@@ -66,7 +68,8 @@ def _try_kernel(kernel: Kernel) -> str | None:
         for zero_point in (0, 128):
             x = levels - zero_point
             expected = x @ weight.float().T * scale
-            if not torch.allclose(kernel(weight.to(torch.int8), scale, zero_point)(x), expected):
+            multiply = kernel(weight.to(torch.int8), scale, zero_point)
+            if not torch.allclose(multiply(x, torch.ones(1)), expected):
                 return "a test product came out wrong"
     except Exception as error:
         # An operation may be gone, take other arguments, or not run on this processor.
@@ -91,24 +94,25 @@ def _has_fbgemm() -> bool:
     return fault is None
 
 
-def _fbgemm(weight: Tensor, scale: Tensor, zero_point: int) -> Callable[[Tensor], Tensor]:
+def _fbgemm(weight: Tensor, scale: Tensor, zero_point: int) -> Multiply:
     zeros = torch.zeros(len(scale), dtype=torch.long)
     # torch means to retire quantised tensors. oneDNN takes over in a release that has.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         matrix = torch._make_per_channel_quantized_tensor(weight, scale.double(), zeros, 0)
     packed = torch.ops.quantized.linear_prepack(matrix, None)
     kernel = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
-    return lambda x: kernel(x, 1.0, zero_point, packed)
+    return lambda x, step: kernel(x / step, 1.0, zero_point, packed)
 
 
-def _onednn(weight: Tensor, scale: Tensor, zero_point: int) -> Callable[[Tensor], Tensor]:
+def _onednn(weight: Tensor, scale: Tensor, zero_point: int) -> Multiply:
     zeros = torch.zeros(len(scale), dtype=torch.long)
     packed = torch.ops.onednn.qlinear_prepack(weight, None)
     # Inputs are moved up by the zero point, and this takes that out again.
     bias = -zero_point * weight.sum(1, dtype=torch.int32) * scale
+    rounding = torch.tensor(zero_point + 0.5)
 
-    def multiply(x: Tensor) -> Tensor:
-        levels = x.add_(zero_point + 0.5).to(torch.uint8)
+    def multiply(x: Tensor, step: Tensor) -> Tensor:
+        levels = torch.addcmul(rounding, x, step.reciprocal()).to(torch.uint8)
         return torch.ops.onednn.qlinear_pointwise(
             levels, 1.0, 0, packed, scale, zeros, bias, 1.0, 0, torch.float32, "none", [], ""
         )

@@ -127,8 +127,8 @@ class Network:
         def self_attention(layer: int, x: Tensor) -> Tensor:
             qkv = self.linears[f"encoder.{layer}.self_qkv"](x)
             if real is None:
-                return self._attend_to_self(qkv, bias)
-            attended = self._attend_to_self(spread(qkv, real, rows, length), bias)
+                return self.attend_to_self(qkv, bias)
+            attended = self.attend_to_self(spread(qkv, real, rows, length), bias)
             return attended.flatten(0, 1).index_select(0, real)
 
         return self.run(
@@ -143,7 +143,7 @@ class Network:
         """
 
         def self_attention(layer: int, x: Tensor) -> Tensor:
-            return self._attend_to_self(self.linears[f"decoder.{layer}.self_qkv"](x), bias)
+            return self.attend_to_self(self.linears[f"decoder.{layer}.self_qkv"](x), bias)
 
         def cross_attention(layer: int, x: Tensor) -> Tensor:
             (query,) = self.split_heads(self.linears[f"decoder.{layer}.cross_q"](x))
@@ -186,7 +186,7 @@ class Network:
         attended = F.scaled_dot_product_attention(query, key, value, bias, self.dropout, scale=1.0)
         return attended.transpose(1, 2).flatten(2)
 
-    def _attend_to_self(self, qkv: Tensor, bias: Tensor) -> Tensor:
+    def attend_to_self(self, qkv: Tensor, bias: Tensor) -> Tensor:
         query, key, value = self.split_heads(qkv)
         return self.attend(query, key, value, bias)
 
@@ -216,7 +216,8 @@ class Network:
     def _activate(self, x: Tensor) -> Tensor:
         activate = _ACTIVATIONS[self.architecture.activation]
         if not self.architecture.gated:
-            return activate(x)
+            # In place where no gradient needs the input, which saves a pass over the widest tensor.
+            return x.relu_() if activate is F.relu and not x.requires_grad else activate(x)
         gate, value = x.chunk(2, dim=-1)
         return activate(gate) * value
 

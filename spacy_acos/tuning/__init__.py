@@ -1,0 +1,1 @@
+"""From labelled reviews to a calibrated pipeline, for `spacy-acos train`."""
