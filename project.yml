@@ -10,7 +10,9 @@ vars:
   copies: ""  # with no network: a folder of copies, laid out as assets/data
   options: ""  # more arguments to train or experiment with, quoted twice: '"--seeds 0"'
   start: bundled  # the model that the bundle workflow goes on from
-  examples: 12000  # how many it reads
+  examples: 8000  # how many it reads
+  teacher: bundled  # the model whose encoder the fast workflow builds on
+  distilled: 4000  # how many sentences that labels for it
   table: python -m research.experiments --device ${vars.device} --copies '${vars.copies}'
 
 workflows:
@@ -18,6 +20,7 @@ workflows:
   all: [assets, prepare, fit, evaluate, package]
   smoke: [smoke-convert, smoke-fit, smoke-evaluate]
   bundle: [bundle-corpus, bundle-fit, bundle-export]
+  fast: [fast-lessons, fast-fit, fast-export]
 
 commands:
   - name: assets
@@ -107,6 +110,23 @@ commands:
     deps: [training/bundle/model-last, research/bundle/model_card.md]
     outputs: [packages/bundled]
 
+  # These skip what they have done themselves, and so resume after a kill.
+  - name: fast-lessons
+    help: Run the encoder over labelled sentences, and have T5 label more
+    script:
+      - python -m research.fast.lessons ${vars.teacher} --distilled ${vars.distilled}
+        --device ${vars.device} --copies "${vars.copies}"
+
+  - name: fast-fit
+    help: Train the pointer decoder on them
+    script: ['python -m research.fast.fit ${vars.teacher} --device ${vars.device}']
+
+  - name: fast-export
+    help: Calibrate it on dev, score it on test, and add it to the adapter's folder
+    script:
+      - python -m research.fast.export ${vars.teacher} packages/bundled
+        --device ${vars.device} --copies "${vars.copies}"
+
   # The experiments skip their finished runs themselves.
   - {name: table-scl-2, help: GEN-SCL-NAT's overall F1, script: ["${vars.table} scl-2 ${vars.options}"]}
   - {name: table-scl-3, help: Its explicit and implicit splits, script: ["${vars.table} scl-3 ${vars.options}"]}
@@ -122,7 +142,7 @@ commands:
     script: ['python -m research.tsne --device ${vars.device} --copies "${vars.copies}" ${vars.options}']
 
   - name: new-domain
-    help: Measure what starting from the bundled model gains on a scheme that it has not seen
+    help: Measure what labelling 50, 200 and 800 sentences gains over naming the categories
     script: ['python -m research.new_domain --device ${vars.device} --copies "${vars.copies}" ${vars.options}']
 
   - name: round-trip

@@ -1,18 +1,17 @@
-"""Sentences a second, latency, peak memory and F1, for `nlp.pipe` and its peers.
+"""Sentences a second, latency, peak memory and F1, for both models and their peers.
 
-Each runs in a process of its own, on the same weights and texts. The peers are timed bare, from
-normalised text to target strings, while `nlp.pipe` is timed from raw text to `doc._.quads`.
+Each runs in a process of its own, on the same texts. The peers have the default's weights and are
+timed bare, from normalised text to target tokens, while ours go from raw text to `doc._.quads`.
 """
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
-import time
 from argparse import SUPPRESS, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import torch
@@ -20,24 +19,30 @@ from spacy.scorer import PRFScore
 
 from research.command import create_parser, markdown_table, run_command
 from research.datasets import sentences
-from spacy_acos.char_quad import CharQuad
-from spacy_acos.loading import load_pipeline
-from spacy_acos.model.checkpoint import Checkpoint
+from spacy_acos.char_quad import TERMS, CharQuad
+from spacy_acos.corpus.record import Record
+from spacy_acos.model.checkpoint import FAST, Checkpoint
 from spacy_acos.model.device import choose_device
 from spacy_acos.model.loaded import LoadedModel
 from spacy_acos.model.settings import ModelSettings
 from spacy_acos.pipeline.scorer import key_of
-from spacy_acos.storage import read_windows
 from spacy_acos.text.normalize import normalize, sentence_key
 
-from . import peers
-from .memory import peak_megabytes
+from . import peers, timing
+from .accuracy import accuracy_rows
 
+_ROOT = Path(__file__).parent.parent
+_FIRST_RELEASE, _FIRST_COMMIT = "first release", "a8a59ae"
 # `threshold=0`, so that every row's F1 is of the same decision.
+_PLAIN = {"domain": "restaurant", "threshold": 0}
 _OURS: dict[str, dict[str, Any]] = {
-    "nlp.pipe": {"domain": "restaurant", "threshold": 0},
-    "nlp.pipe, no settings": {},
-    "nlp.pipe, vote": {"domain": "restaurant", "decoding": "vote"},
+    "fast": _PLAIN | {"model": FAST},
+    "default": _PLAIN,
+    "fast, fp32": _PLAIN | {"model": FAST, "engine": "fp32"},
+    "default, fp32": _PLAIN | {"engine": "fp32"},
+    "default, no settings": {},
+    "default, vote": {"domain": "restaurant", "decoding": "vote"},
+    _FIRST_RELEASE: _PLAIN | {"model": "bundled"},
 }
 # dtype, beams and batch size.
 _GENERATE = {
@@ -49,80 +54,97 @@ _GENERATE = {
 _CTRANSLATE2 = "CTranslate2, int8"
 _PEERS = {"cpu": [_CTRANSLATE2, *list(_GENERATE)[:1]], "cuda": list(_GENERATE)[1:]}
 
-Read = Callable[[Sequence[str]], Any]
-Parse = Callable[[str, Any], list[CharQuad]]
+
+def time_ours(name: str, texts: list[str], args: Namespace, folder: Path) -> dict[str, Any]:
+    paths = [_install_first_release(folder), _ROOT] if name == _FIRST_RELEASE else [_ROOT]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, paths))}
+    settings = {"model": args.model, "device": args.device} | _OURS[name]
+    command = [sys.executable, "-P", "-m", timing.__name__]
+    if name in ("fast", _FIRST_RELEASE) and args.device == "cpu":
+        # Fills the cache of int8 weights, so that making it is not in the peak memory.
+        _run(command, [settings, texts[:1]], environment)
+    found = _run(command, [settings, texts], environment)
+    return found | {"results": [list(map(_as_quad, rows)) for rows in found["results"]]}
 
 
-def ours(args: Namespace) -> tuple[Read, Parse]:
-    nlp = load_pipeline(args.model, device=args.device, **_OURS[args.only])
+def _install_first_release(folder: Path) -> Path:
+    site = folder / "first-release"
+    if not site.exists():
+        source = f"git+{_ROOT.resolve().as_uri()}@{_FIRST_COMMIT}"
+        install = ["-m", "pip", "install", "-q", "--no-deps", "--target", str(site), source]
+        subprocess.run([sys.executable, *install], check=True)
+    return site
 
-    def read(texts: Sequence[str]) -> list[Any]:
-        return [(doc, doc._.quads) for doc in nlp.pipe(texts)]
 
-    return read, lambda _, result: [x for w in read_windows(result[0]) for x in w.quads]
+def _as_quad(row: dict[str, Any]) -> CharQuad:
+    aspect, opinion = (row[term] and (row[f"{term}_start"], row[f"{term}_end"]) for term in TERMS)
+    return CharQuad(aspect, row["category"], opinion, row["sentiment"])
 
 
-def peer(args: Namespace) -> tuple[Read, Parse]:
+def time_peer(name: str, texts: list[str], args: Namespace, folder: Path) -> dict[str, Any]:
+    if name == _CTRANSLATE2:
+        peers.convert_for_ctranslate2(Checkpoint.find(args.model), folder)
+    options = ["--only", name, "--folder", str(folder), "--model", args.model]
+    found = _run([sys.executable, "-m", __spec__.name, *options, "--device", args.device], texts)
+    verbalizer = LoadedModel(ModelSettings(model=args.model)).verbalizer
+
+    def parse(text: str, tokens: list[int]) -> list[CharQuad]:
+        target = "".join(map(verbalizer.tokenizer.piece, tokens)).strip()
+        passage = normalize(text).respell(verbalizer.tokenizer.spell)
+        return verbalizer.codec("restaurant").read(target, passage).quads
+
+    return found | {"results": list(map(parse, texts, found["results"]))}
+
+
+def run_peer(args: Namespace, texts: list[str]) -> dict[str, Any]:
+    """In the peer's own process."""
     model = LoadedModel(ModelSettings(model=args.model, device=args.device))
-    verbalizer, limit = model.verbalizer, model.spec.max_target_length
-    tokenizer, prompt = verbalizer.tokenizer, model.spec.prompt("restaurant")
+    tokenizer, limit = model.verbalizer.tokenizer, model.spec.max_target_length
     if args.only == _CTRANSLATE2:
         generate = peers.ctranslate2_int8(args.folder, tokenizer, limit)
     else:
         settings = _GENERATE[args.only]
         generate = peers.transformers_generate(model.checkpoint, args.device, *settings, limit)
 
-    def read(texts: Sequence[str]) -> list[list[int]]:
-        passages = (normalize(text).respell(tokenizer.spell) for text in texts)
+    def read(batch: Sequence[str]) -> list[list[int]]:
+        passages = (normalize(text).respell(tokenizer.spell) for text in batch)
+        prompt = model.spec.prompt("restaurant")
         return generate(tokenizer.encode([prompt + passage.text for passage in passages]))
 
-    def parse(text: str, tokens: list[int]) -> list[CharQuad]:
-        target = "".join(map(tokenizer.piece, tokens)).strip()
-        passage = normalize(text).respell(tokenizer.spell)
-        return verbalizer.codec("restaurant").read(target, passage).quads
-
-    return read, parse
+    return timing.measure(read, texts, args.device, warm_all=False)
 
 
-def measure(args: Namespace) -> dict[str, Any]:
-    scored = sentences("restaurant", "test", args.copies)[: args.limit]
-    texts = [record.text for record in scored]
-    if args.device != "cpu" and "beam" not in args.only and not args.limit:
-        # A GPU needs thousands. None repeats, since nlp.pipe would read it only once.
-        names = ("restaurant", "memd-restaurant", "uabsa-rest14")
-        more = {
-            sentence_key(r.text): r.text for n in names for r in sentences(n, "train", args.copies)
-        }
-        known = set(map(sentence_key, texts))
-        texts += [text for key, text in more.items() if key not in known]
-    read, parse = ours(args) if args.only in _OURS else peer(args)
-    read(texts[:: 1 if args.device != "cpu" and args.only in _OURS else 80])
-    seconds, results = timed(read, texts)
-    latency = median(timed(read, [text])[0] for text in texts[:15])
-    score = PRFScore()
-    for record, result in zip(scored, results, strict=False):
-        sides = (parse(record.text, result), record.all_quads)
-        score.score_set(*({key_of(quad, record.text) for quad in side} for side in sides))
-    gpu = args.device != "cpu"
-    memory = torch.cuda.max_memory_allocated() / 1e6 if gpu else peak_megabytes()
-    return {
-        "texts": len(texts),
-        "rate": len(texts) / seconds,
-        "latency": latency,
-        "memory": memory,
-        "f1": score.fscore,
-    }
+def _run(command: list[str], given: Any, environment: Any = None) -> dict[str, Any]:
+    options = {"input": json.dumps(given).encode(), "env": environment}
+    output = subprocess.run(command, stdout=subprocess.PIPE, check=True, **options)
+    return dict(json.loads(output.stdout.splitlines()[-1]))
 
 
-def timed(read: Read, texts: Sequence[str]) -> tuple[float, Any]:
-    start = time.perf_counter()
-    results = read(texts)
-    return time.perf_counter() - start, results
+def more_texts(known: list[str], copies: str) -> list[str]:
+    """A GPU needs thousands. None repeats, since nlp.pipe would read it only once."""
+    names = ("restaurant", "memd-restaurant", "uabsa-rest14")
+    more = {sentence_key(r.text): r.text for n in names for r in sentences(n, "train", copies)}
+    known_keys = set(map(sentence_key, known))
+    return [text for key, text in more.items() if key not in known_keys]
+
+
+def speed_rows(timed: dict[str, dict[str, Any]], scored: list[Record]) -> list[list[str]]:
+    bases = [name for name in (_FIRST_RELEASE, _CTRANSLATE2) if name in timed] or [*timed][-1:]
+    rows = [["", "Sentences/s", *(f"Against {x}" for x in bases), "Latency", "Peak memory", "F1"]]
+    for name, found in timed.items():
+        score = PRFScore()
+        for record, quads in zip(scored, found["results"], strict=False):
+            sides = (quads, record.all_quads)
+            score.score_set(*({key_of(quad, record.text) for quad in side} for side in sides))
+        ratios = (f"{found['rate'] / timed[base]['rate']:.1f}×" for base in bases)
+        costs = f"{found['latency'] * 1000:.0f} ms", f"{found['memory']:.0f} MB"
+        rows.append([name, f"{found['rate']:.1f}", *ratios, *costs, f"{100 * score.fscore:.1f}"])
+    return rows
 
 
 def main() -> None:
     parser = create_parser(__doc__)
-    parser.add_argument("--model", default="bundled")
+    parser.add_argument("--model", default="bundled", help="in place of the default")
     parser.add_argument("--limit", type=int, help="use only this many sentences")
     parser.add_argument("--skip", nargs="+", default=[], help="leave out rows with these words")
     parser.add_argument("--only", help=SUPPRESS)
@@ -130,36 +152,21 @@ def main() -> None:
     args = parser.parse_args()
     args.device = choose_device(args.device).type
     if args.only:
-        print(json.dumps(measure(args)))
+        print(json.dumps(run_peer(args, json.load(sys.stdin))))
         return
-    names = [n for n in (*_OURS, *_PEERS[args.device]) if not any(word in n for word in args.skip)]
-    rows = [
-        ["", "Sentences", "Sentences/s", "`nlp.pipe` is faster by", "Latency", "Peak memory", "F1"]
-    ]
+    scored = sentences("restaurant", "test", args.copies)[: args.limit]
+    texts = [record.text for record in scored]
+    more = more_texts(texts, args.copies) if args.device != "cpu" and not args.limit else []
+    timed = {}
     with tempfile.TemporaryDirectory() as folder:
-        if args.device == "cpu":
-            # Fills the cache of int8 weights, so that the first load is not in our peak memory.
-            load_pipeline(args.model, device="cpu")("Good food.")
-        if _CTRANSLATE2 in names:
-            peers.convert_for_ctranslate2(Checkpoint.find(args.model), Path(folder))
-        results = []
-        for name in names:
-            command = [sys.executable, "-m", __spec__.name, *sys.argv[1:], "--folder", folder]
-            output = subprocess.run([*command, "--only", name], stdout=subprocess.PIPE, check=True)
-            results.append(found := json.loads(output.stdout.splitlines()[-1]))
-            rows.append(
-                [
-                    name,
-                    found["texts"],
-                    f"{found['rate']:.1f}",
-                    f"{results[0]['rate'] / found['rate']:.1f}×",
-                    f"{found['latency'] * 1000:.0f} ms",
-                    f"{found['memory']:.0f} MB",
-                    f"{100 * found['f1']:.1f}",
-                ]
-            )
-            print(*rows[-1], file=sys.stderr)
-    print(markdown_table(rows))
+        for name in (*_OURS, *_PEERS[args.device]):
+            if not any(word in name for word in args.skip):
+                time_it = time_ours if name in _OURS else time_peer
+                timed[name] = time_it(name, texts + more * ("beam" not in name), args, Path(folder))
+                print(f"{name}: {timed[name]['rate']:.1f} sentences a second", file=sys.stderr)
+    print(markdown_table(speed_rows(timed, scored)), flush=True)
+    if "accuracy" not in args.skip:
+        print("", markdown_table(accuracy_rows(args.copies, args.device)), sep="\n")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from spacy.language import Language
 from thinc.api import ConfigValidationError
 
 from .errors import AcosError
+from .model.checkpoint import BUNDLED, FAST
 from .pipeline.component import AcosGenerator
 from .pipeline.factory import FACTORY
 
@@ -21,12 +22,19 @@ def load_pipeline(model: str | None = None, **settings: Any) -> Language:
         raise AcosError(f"The pipeline's settings are not valid. {str(error).strip()}") from None
 
 
+def _pipeline_folder(model: str | None) -> Path | None:
+    # Our own names come before a folder or a package that happens to share one.
+    if not model or model in (BUNDLED, FAST):
+        return None
+    if (Path(model) / "config.cfg").exists():
+        return Path(model)
+    if not Path(model).exists() and spacy.util.is_package(model):
+        return next(spacy.util.get_package_path(model).glob("*/config.cfg"), Path()).parent
+    return None
+
+
 def _load(model: str | None, settings: dict[str, Any]) -> Language:
-    folder = None
-    if model and (Path(model) / "config.cfg").exists():
-        folder = Path(model)
-    elif model and not Path(model).exists() and spacy.util.is_package(model):
-        folder = next(spacy.util.get_package_path(model).glob("*/config.cfg"), Path()).parent
+    folder = _pipeline_folder(model)
     if folder is None:
         nlp = spacy.blank("en")
         nlp.add_pipe(FACTORY, config={**settings, "model": model} if model else settings)

@@ -11,11 +11,11 @@ from ..command import markdown_table
 from .calibrate import HEADLINE_DOMAINS
 from .cases import calibration_error
 
-_TEMPLATE = Path(__file__).with_name("model_card.md")
 _THRESHOLDS = (None, 0.3, 0.5, 0.7)
 
 
 def model_card(
+    template: Path,
     dev: CasesByDomain,
     test: CasesByDomain,
     calibration: Calibration,
@@ -23,7 +23,7 @@ def model_card(
     limit: int,
     vote_limit: int,
 ) -> str:
-    return _TEMPLATE.read_text("utf-8").format(
+    return template.read_text("utf-8").format(
         device=device.upper(),
         limit=limit,
         vote_limit=vote_limit,

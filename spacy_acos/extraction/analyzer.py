@@ -1,13 +1,14 @@
 """The model of a run, in this process or on Ray."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from ..files.manifest import join_model
 from ..files.results import Result
 from ..loading import generator_of, load_pipeline
+from ..model.checkpoint import BUNDLED, FAST
 from .analysis import analyze, chunks
 
 
@@ -22,7 +23,8 @@ class Analyzer:
         self.component.predict([])
         # How often each kind of note was made.
         self.counts: Counter[str] = Counter() if on_ray else self.component.counts
-        if (model := settings.get("model")) and Path(model).exists():
+        model = settings.get("model")
+        if model and model not in (BUNDLED, FAST) and Path(model).exists():
             self._settings["model"] = str(Path(model).resolve())
 
     def in_domain(self, domain: str) -> "Analyzer":
@@ -37,7 +39,15 @@ class Analyzer:
         }
         return join_model(self.component.loaded_model.fingerprint, settings)
 
-    def __call__(self, texts: Iterable[str]) -> Iterator[Result]:
+    @property
+    def has_faster_model(self) -> bool:
+        is_default = self._settings.get("model", BUNDLED) == BUNDLED
+        is_greedy = self.component.settings.decoding.decoding == "greedy"
+        return is_default and is_greedy and self.component.loaded_model.device_type == "cpu"
+
+    def __call__(
+        self, texts: Iterable[str], after_chunk: Callable[[int], None] | None = None
+    ) -> Iterator[Result]:
         if self._on_ray:
             from ..ray import analyze_on_ray
 
@@ -45,3 +55,5 @@ class Analyzer:
             return
         for chunk in chunks(texts, self.component.loaded_model.device_type):
             yield from analyze(self._nlp, chunk)
+            if after_chunk:
+                after_chunk(len(chunk))

@@ -21,6 +21,7 @@ from ..text.domains import GENERAL
 from ..topics.categories import parse_categories
 from .analysis import LOSSES, readable, review_fault
 from .analyzer import Analyzer
+from .pace import Pace
 from .source import Source, Tell
 
 # What the domain is chosen from.
@@ -124,7 +125,9 @@ class Job(Source):
         return Review("" if fault else readable(text), fault)
 
     def _results(self, skip: int) -> Iterator[tuple[Mapping[str, Any], Result]]:
-        results = self._analyzer(self._review(row).text for row in islice(self._rows(), skip, None))
+        texts = (self._review(row).text for row in islice(self._rows(), skip, None))
+        pace = Pace(self.rows - skip, self._tell) if self._analyzer.has_faster_model else None
+        results = self._analyzer(texts, pace)
         rows = zip(islice(self._rows(), skip, None), results, strict=True)
         return ((row.values, self._unless_bad(row, result)) for row, result in rows)
 

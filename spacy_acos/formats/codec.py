@@ -40,8 +40,8 @@ class Codec:
         }
         self._labels = {element: _invert(named) for element, named in self._names.items()}
 
-    def write(self, quads: Iterable[CharQuad], passage: Passage, text: str) -> str:
-        """`text` is the whole text, into which the quads' offsets point."""
+    def write(self, quads: Iterable[CharQuad], passage: Passage, text: str | None = None) -> str:
+        """`text` is the whole text, which is needed for terms that are not whole words."""
         distinct: dict[tuple[str | None, ...], Terms] = {}
         for quad in quads:
             aspect, opinion = (
@@ -59,13 +59,15 @@ class Codec:
             distinct.setdefault(terms[:4], terms)
         return self.format.write(list(distinct.values()), passage, self.elements)
 
-    def _term(self, chars: Range, passage: Passage, text: str) -> str | None:
+    def _term(self, chars: Range, passage: Passage, text: str | None) -> str | None:
+        words = passage.covering(chars)
+        in_context = passage.part(*words or (0, 0))
+        if text is None:
+            return in_context.text or None
         term = normalize(text[slice(*chars)]).respell(self._spell)
         # Out of its context, an emoticon or a part of a hashtag may be spelled otherwise.
-        if words := passage.covering(chars):
-            in_context = passage.part(*words)
-            if term.key not in in_context.key or term.key == in_context.key:
-                term = in_context
+        if words and (term.key not in in_context.key or term.key == in_context.key):
+            term = in_context
         return term.text or None
 
     def _name(self, element: str, label: str | None) -> str | None:

@@ -37,6 +37,10 @@ class Calibration:
     def holds_opinion(self, no_opinion_probability: float, domain: str) -> bool:
         return no_opinion_probability < _for_domain(self.no_opinion_cuts, domain, math.inf)
 
+    def insists(self, no_opinion_probability: float, domain: str) -> bool:
+        """Whether the passage must get a quad, even if the model would give it none."""
+        return self.recall_first and self.holds_opinion(no_opinion_probability, domain)
+
     def select(self, candidates: Candidates, domain: str, threshold: float | None) -> ParsedTarget:
         """Score the quads and keep those that pass. A threshold of 0 keeps them all."""
         quads, notes = candidates.target.quads, candidates.target.notes

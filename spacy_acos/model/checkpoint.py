@@ -17,8 +17,11 @@ from .hub import download, is_commit
 from .spec import SPEC_FILE, WORDS_FILE, ModelSpec
 
 BUNDLED = "bundled"
+# The same files, read with the pointer decoder in place of T5's.
+FAST = "fast"
 BUNDLED_FOLDER = Path(__file__).parent.parent / "bundled"
 ADAPTER_CONFIG = "adapter_config.json"
+POINTER_FILE = "pointer.safetensors"
 CHECKSUMS_FILE = "weights.sfv"
 _T5_CONFIG = "config.json"
 
@@ -40,7 +43,7 @@ class Checkpoint:
 
     @classmethod
     def find(cls, name: str, revision: str | None = None) -> "Checkpoint":
-        if name == BUNDLED:
+        if name in (BUNDLED, FAST):
             checkpoint = cls(BUNDLED_FOLDER)
         elif (folder := Path(name).expanduser()).is_dir():
             checkpoint = cls(_model_folder(folder))
@@ -58,7 +61,7 @@ class Checkpoint:
 
     def check(self) -> None:
         """Refuse what is missing, damaged or unsupported, as far as that shows without loading."""
-        weights = self.weight_files()
+        weights = self.checked_files()
         if self.is_adapter:
             check_adapter_config(self._adapter_config(), str(self.folder))
         else:
@@ -119,13 +122,21 @@ class Checkpoint:
             raise integrity.damaged(found, "it has no weight_map")
         return sorted({self.folder / str(name) for name in shards.values()})
 
+    @property
+    def pointer_file(self) -> Path | None:
+        return path if (path := self.folder / POINTER_FILE).exists() else None
+
+    def checked_files(self) -> list[Path]:
+        """Those that have a checksum."""
+        return [*self.weight_files(), *filter(None, [self.pointer_file])]
+
     def files(self) -> list[Path]:
-        """The weights, configs and tokenizer, without the spec."""
+        """T5's weights, configs and tokenizer, without the spec."""
         others = sorted([*self.folder.glob("*.json"), *self.folder.glob("spiece.model")])
         return self.weight_files() + [x for x in others if x.name not in (SPEC_FILE, WORDS_FILE)]
 
     def copy_to(self, folder: Path) -> None:
-        for path in self.files():
+        for path in (*self.files(), *filter(None, [self.pointer_file])):
             shutil.copyfile(path, folder / path.name)
 
     def pin_in(self, folder: Path) -> None:
@@ -143,7 +154,7 @@ class Checkpoint:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever the weights do."""
+        """Changes whenever T5's weights do."""
         digest = hashlib.sha256(self.base.fingerprint.encode() if self.is_adapter else b"")
         if self.hub_id:
             # A snapshot's folder is named for its commit.

@@ -1,104 +1,37 @@
-"""Passages in, scored quads out."""
+"""Passages in, scored quads out. T5's decoder is one way, and the pointer decoder the other."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from ..formats.codec import ParsedTarget
 from .calibration import Calibration, Candidates
-from .constraints import not_starting_with, token_constraint
-from .generation import Constraint, Engine, Generation, Hypothesis, Search
 from .settings import DecodingSettings
 from .verbalizer import Request, Verbalizer
-from .voting import MAJORITY, vote
+from .voting import MAJORITY
 
 
-class Extractor:
-    def __init__(self, verbalizer: Verbalizer, engine: Engine) -> None:
-        self._verbalizer, self._engine = verbalizer, engine
+class Extractor(ABC):
+    def __init__(self, verbalizer: Verbalizer) -> None:
+        self._verbalizer = verbalizer
 
     def extract(
         self, requests: Sequence[Request], settings: DecodingSettings
     ) -> list[ParsedTarget]:
         uncalibrated = MAJORITY if settings.decoding == "vote" else Calibration()
-        calibration = self._verbalizer.spec.calibration.get(settings.decoding, uncalibrated)
+        spec = self._verbalizer.spec
+        calibration = spec.calibration.get(spec.calibration_key(settings.decoding), uncalibrated)
         proposals = self.propose(requests, settings, calibration)
         return [
             calibration.select(candidates, request.domain, settings.threshold)
             for request, candidates in zip(requests, proposals, strict=True)
         ]
 
+    @abstractmethod
     def propose(
         self, requests: Sequence[Request], settings: DecodingSettings, calibration: Calibration
     ) -> list[Candidates]:
-        """Everything that the model writes, with its raw probabilities."""
+        """Everything that the model finds, with its raw probabilities."""
+
+    def _respell(self, requests: Sequence[Request]) -> list[Request]:
         spell = self._verbalizer.tokenizer.spell
-        requests = [Request(passage.respell(spell), domain) for passage, domain in requests]
-        count = len(self._verbalizer.spec.formats) if settings.decoding == "vote" else 1
-        views = [self._generate(requests, settings, calibration, view) for view in range(count)]
-        return [
-            self._candidates(generations, request, settings)
-            for request, *generations in zip(requests, *views, strict=True)
-        ]
-
-    def _candidates(
-        self, views: list[Generation], request: Request, settings: DecodingSettings
-    ) -> Candidates:
-        def parse(hypothesis: Hypothesis, view: int) -> ParsedTarget:
-            return self._verbalizer.parse(hypothesis, request, settings.normalization, view)
-
-        if settings.decoding == "vote":
-            return vote(views, parse)
-        return Candidates(parse(views[0].best, 0), views[0].no_opinion_probability)
-
-    def _generate(
-        self,
-        requests: Sequence[Request],
-        settings: DecodingSettings,
-        calibration: Calibration,
-        view: int,
-    ) -> list[Generation]:
-        verbalizer, tokenizer = self._verbalizer, self._verbalizer.tokenizer
-        texts = [verbalizer.source(request, view) for request in requests]
-        # A repeated sentence is read once.
-        distinct = dict(zip(texts, requests, strict=True))
-        sources = dict(zip(distinct, tokenizer.encode(list(distinct)), strict=True))
-        search = verbalizer.search(
-            beams=1 if settings.decoding == "greedy" else settings.beams,
-            # GAS's own normalisation is measured on a model that is free to write any word.
-            shortlisted=settings.normalization == "span",
-        )
-        generations = self._engine.generate([*sources.values()], search)
-        results = dict(zip(sources, generations, strict=True))
-        # A constraint changes nothing where the free result meets it, so only the rest pay.
-        constraints: dict[str, Constraint] = {}
-        for text, request in distinct.items():
-            # In a vote, the other beams already hold quads.
-            insists = settings.decoding != "vote" and _is_wrongly_silent(
-                results[text], request.domain, calibration, search
-            )
-            if settings.constrained and (insists or self._is_faulty(results[text], request, view)):
-                grammar = verbalizer.codec(request.domain, view).grammar(request.passage)
-                constraints[text] = token_constraint(grammar, tokenizer)
-            if insists:
-                constraints[text] = not_starting_with(
-                    search.no_opinion_token, constraints.get(text)
-                )
-        if constraints:
-            retried = [sources[text] for text in constraints]
-            again = self._engine.generate(retried, search, [*constraints.values()])
-            results.update(zip(constraints, again, strict=True))
-        return [results[text] for text in texts]
-
-    def _is_faulty(self, generation: Generation, request: Request, view: int) -> bool:
-        notes = self._verbalizer.parse(generation.best, request, "none", view).notes
-        return generation.best.finished and bool(notes)
-
-
-def _is_wrongly_silent(
-    generation: Generation, domain: str, calibration: Calibration, search: Search
-) -> bool:
-    """Silence can be the likeliest start and still improbable, as categories share the rest."""
-    return (
-        calibration.recall_first
-        and generation.best.tokens[0] == search.no_opinion_token
-        and calibration.holds_opinion(generation.no_opinion_probability, domain)
-    )
+        return [Request(passage.respell(spell), domain) for passage, domain in requests]

@@ -11,11 +11,11 @@ from typing import Any
 from ..errors import AcosWarning
 from ..formats.codec import ParsedTarget
 from ..text.domains import DomainClassifier
-from .checkpoint import BUNDLED_FOLDER, Checkpoint
+from .checkpoint import BUNDLED_FOLDER, FAST, Checkpoint
 from .device import choose_device
 from .extractor import Extractor
 from .settings import DecodingSettings, ModelSettings
-from .spec import SPEC_FILE, ModelSpec
+from .spec import POINTER, SPEC_FILE, ModelSpec
 from .tokenizer import Tokenizer
 from .verbalizer import Request, Verbalizer
 
@@ -49,7 +49,10 @@ class LoadedModel:
     @cached_property
     def stored_spec(self) -> ModelSpec | None:
         """None for a T5 that this package has not trained."""
-        return self.given_spec or self.checkpoint.spec()
+        if self.given_spec:
+            return self.given_spec
+        spec = self.checkpoint.spec()
+        return replace(spec, decoder=POINTER) if spec and self.settings.model == FAST else spec
 
     @cached_property
     def spec(self) -> ModelSpec:
@@ -74,11 +77,11 @@ class LoadedModel:
 
     @cached_property
     def extractor(self) -> Extractor:
-        from .t5.factory import create_engine
+        from .factory import create_extractor
 
         weights = self.checkpoint if self.trained_weights is None else self.trained_weights
-        engine = create_engine(self.settings.engine, weights, choose_device(self.settings.device))
-        return Extractor(self.verbalizer, engine)
+        device = choose_device(self.settings.device)
+        return create_extractor(self.verbalizer, weights, self.settings.engine, device)
 
     def extract(
         self, requests: Sequence[Request], settings: DecodingSettings
@@ -92,9 +95,12 @@ class LoadedModel:
 
     @property
     def weights_fingerprint(self) -> str:
-        return self.checkpoint.fingerprint
+        """Of those that decide the quads, which a decoder that only drafts does not."""
+        pointer = self.checkpoint.pointer_file if self.spec.decoder == POINTER else None
+        digest = hashlib.sha256(pointer.read_bytes()).hexdigest() if pointer else ""
+        return self.checkpoint.fingerprint + digest
 
     @property
     def fingerprint(self) -> str:
-        parts = [self.checkpoint.fingerprint, *self.spec.to_files().values()]
+        parts = [self.weights_fingerprint, *self.spec.to_files().values()]
         return hashlib.sha256("".join(parts).encode()).hexdigest()[:32]

@@ -27,7 +27,7 @@ def save_model(model: LoadedModel, folder: Path) -> None:
         else:
             _save_trained_weights(model, unfinished)
         model.spec.save(unfinished)
-        weight_files = Checkpoint(unfinished).weight_files()
+        weight_files = Checkpoint(unfinished).checked_files()
         write_checksums(unfinished / CHECKSUMS_FILE, weight_files)
         for path in weight_files:
             # safetensors writes for the owner alone.

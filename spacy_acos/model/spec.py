@@ -14,9 +14,10 @@ from ..formats.scheme import Scheme
 from .calibration import Calibration
 from .integrity import damaged, read_json_object
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SPEC_FILE = "acos.json"
 WORDS_FILE = "domain_words.json"
+T5, POINTER = "t5", "pointer"
 
 _NUMBER = (int, float)
 _KIND_NAMES = {
@@ -39,6 +40,11 @@ class ModelSpec:
     domain_words: dict[str, dict[str, int]] = field(default_factory=dict)
     # "en" for a model that reads nothing else, so that other text is noted and not guessed at.
     language: str | None = None
+    # Which decoder gives the quads. The calibration may have entries for both.
+    decoder: str = T5
+
+    def calibration_key(self, decoding: str) -> str:
+        return decoding if self.decoder == T5 else f"{self.decoder} {decoding}"
 
     @property
     def listed_domains(self) -> list[str]:
@@ -55,14 +61,17 @@ class ModelSpec:
         return f"{' '.join(words)}: " if words else ""
 
     def to_files(self) -> dict[str, str]:
-        fields = {
-            "format_version": FORMAT_VERSION,
+        fields: dict[str, Any] = {
+            "format_version": 2,
             "formats": self.formats,
             "domains": {name: asdict(scheme) for name, scheme in self.domains.items()},
             "max_target_length": self.max_target_length,
             "language": self.language,
             "calibration": {name: fitted.to_json() for name, fitted in self.calibration.items()},
         }
+        # Only a model that needs the newer version has it, so that others keep their fingerprint.
+        if self.decoder != T5:
+            fields |= {"format_version": FORMAT_VERSION, "decoder": self.decoder}
         return {
             SPEC_FILE: json.dumps(fields, indent=1) + "\n",
             WORDS_FILE: json.dumps(self.domain_words, separators=(",", ":")) + "\n",
@@ -86,6 +95,8 @@ class ModelSpec:
             calibration = {name: _read_calibration(x, name) for name, x in stored_fits.items()}
             language = fields.get("language")
             _require(isinstance(language, str | None), "language must be a string or null")
+            decoder = fields.get("decoder", T5)
+            _require(decoder in (T5, POINTER), f"decoder must be {T5!r} or {POINTER!r}")
             _require(formats, "formats is empty")
             _require(any(scheme.listed for scheme in domains.values()), "it lists no domain")
             _require(length > 0, "max_target_length must be at least 1")
@@ -94,7 +105,7 @@ class ModelSpec:
             for name, counts in words.items():
                 least = min(_values_of(counts, _NUMBER, name).values(), default=0)
                 _require(least >= 0, f"{name} has a negative count")
-        return cls(formats, domains, length, calibration, words, language)
+        return cls(formats, domains, length, calibration, words, language, decoder)
 
 
 def _read_scheme(fields: dict[str, Any], domain: str) -> Scheme:

@@ -26,4 +26,6 @@ def vote(
                 shares[quad._replace(score=0.0)] += weight / sum(weights) / len(views)
     quads = [quad._replace(score=share) for quad, share in shares.items()]
     no_opinion = sum(view.no_opinion_probability for view in views) / len(views)
-    return Candidates(ParsedTarget(quads, parse(views[0].best, 0).notes), no_opinion, is_pooled=True)
+    return Candidates(
+        ParsedTarget(quads, parse(views[0].best, 0).notes), no_opinion, is_pooled=True
+    )

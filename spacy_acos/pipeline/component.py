@@ -17,7 +17,7 @@ from thinc.api import Optimizer, noop
 from ..char_quad import ELEMENTS
 from ..errors import AcosWarning
 from ..formats.scheme import Scheme
-from ..model.checkpoint import BUNDLED
+from ..model.checkpoint import BUNDLED, FAST
 from ..model.loaded import LoadedModel
 from ..model.saving import load_model, model_from_files, model_to_files, save_model
 from ..span_group import write_span_group
@@ -82,7 +82,7 @@ class AcosGenerator(TrainablePipe):
         """The categories. spaCy asks at every `nlp.meta`, which is no reason for a download."""
         if self._categorizer:
             return tuple(self._categorizer.labels)
-        if self.settings.model.model != BUNDLED and not self.loaded_model.is_located:
+        if self.settings.model.model not in (BUNDLED, FAST) and not self.loaded_model.is_located:
             return ()
         return tuple(sorted({label for scheme in self._schemes() for label in scheme.categories}))
 

@@ -14,6 +14,7 @@ from thinc.api import Optimizer
 from ..errors import AcosError
 from ..model.device import choose_device
 from ..model.loaded import LoadedModel
+from ..model.spec import POINTER
 from .checks import check_dev_data, check_domain_choice, check_training_data, report_faults
 from .gold import GoldPassage, PassageGetter, default_domain, gold_passages
 from .resuming import ResumePoint
@@ -69,6 +70,7 @@ class TrainingSession:
             if [example.text for example in examples] == ["x y z "] and self._model.stored_spec:
                 return
             raise AcosError(_NO_GOLD)
+        self._check_decoder()
         spec = extend_spec(self._model.stored_spec, gold, self._settings)
         self._model = LoadedModel(self._model.settings, self._model.checkpoint, spec)
         distinct = list({item.identity: item for item in gold}.values())
@@ -130,9 +132,14 @@ class TrainingSession:
     def _gold(self, doc: Doc) -> list[GoldPassage]:
         return gold_passages(doc, self._get_passages, self._default_domain)
 
+    def _check_decoder(self) -> None:
+        if (spec := self._model.stored_spec) and spec.decoder == POINTER:
+            raise AcosError('The fast model cannot be trained. Start from model = "bundled".')
+
     def _start_trainer(self) -> "Trainer":
         from .trainer import Trainer
 
+        self._check_decoder()
         model, settings = self._model, self._settings
         self._trainer = Trainer(
             model.checkpoint,

@@ -43,3 +43,9 @@ def test_praise_does_not_hide_a_doubtful_complaint():
     quads = [CharQuad(None, "A", None, sentiment, value) for value, sentiment in found]
     selected = RECALL_FIRST.select(Candidates(ParsedTarget(quads), 0.0), "general", None)
     assert selected.quads == [quads[0], quads[2]]
+
+
+def test_a_rival_beams_sentiment_is_no_reason_to_keep_its_quad():
+    quads = [CharQuad(None, "A", None, *x) for x in [("positive", 0.2), ("negative", 0.01)]]
+    pooled = Candidates(ParsedTarget(quads), 0.0, is_pooled=True)
+    assert RECALL_FIRST.select(pooled, "general", None).quads == quads[:1]

@@ -3,9 +3,9 @@ from math import log
 import pytest
 
 from spacy_acos.model.calibration import Calibration
-from spacy_acos.model.extractor import Extractor
 from spacy_acos.model.generation import Generation, Hypothesis
 from spacy_acos.model.settings import DecodingSettings
+from spacy_acos.model.t5.extractor import T5Extractor
 from spacy_acos.model.verbalizer import Request
 from spacy_acos.text.normalize import normalize
 
@@ -32,7 +32,7 @@ def test_under_the_cut_the_model_may_not_write_no_opinion(
     nlp, constrained, cut, recall_first, expected
 ):
     verbalizer = nlp.get_pipe("acos_generator").loaded_model.verbalizer
-    (found,) = Extractor(verbalizer, HesitantEngine(verbalizer.tokenizer)).propose(
+    (found,) = T5Extractor(verbalizer, HesitantEngine(verbalizer.tokenizer)).propose(
         [Request(normalize("The bus was late."), "general")],
         DecodingSettings(constrained=constrained),
         Calibration(no_opinion_cuts={"": cut}, recall_first=recall_first),

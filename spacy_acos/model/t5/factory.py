@@ -12,6 +12,7 @@ from ..generation import Engine
 from . import int8
 from .fast_engine import FastEngine
 from .int8_cache import cached_int8_network
+from .network import Network
 from .reference_engine import ReferenceEngine
 from .weights import float_network, int8_network
 
@@ -28,16 +29,26 @@ def compute_dtype(device: torch.device) -> torch.dtype:
 
 def create_engine(kind: str, weights: Checkpoint | Any, device: torch.device) -> Engine:
     """`weights` is a checkpoint, or a transformers or peft model that has been trained."""
-    stored = isinstance(weights, Checkpoint)
-    if hasattr(weights, "get_base_model"):
-        weights = weights.get_base_model()
-    if kind == "auto" and device.type == "cpu" and _can_use_int8():
-        return FastEngine(cached_int8_network(weights) if stored else int8_network(weights))
-    model: Any = weights.load() if stored else weights
     if kind == "reference":
-        return ReferenceEngine(model.to(device))
+        return ReferenceEngine(_as_model(weights).to(device))
+    return FastEngine(create_network(kind, weights, device))
+
+
+def create_network(
+    kind: str, weights: Checkpoint | Any, device: torch.device, *, encoder_only: bool = False
+) -> Network:
+    if kind == "auto" and device.type == "cpu" and _can_use_int8():
+        if isinstance(weights, Checkpoint):
+            return cached_int8_network(weights, encoder_only=encoder_only)
+        return int8_network(_as_model(weights))
     dtype = compute_dtype(device) if kind == "auto" else torch.float32
-    return FastEngine(float_network(model, device, dtype))
+    return float_network(_as_model(weights), device, dtype, encoder_only=encoder_only)
+
+
+def _as_model(weights: Checkpoint | Any) -> Any:
+    if isinstance(weights, Checkpoint):
+        return weights.load()
+    return weights.get_base_model() if hasattr(weights, "get_base_model") else weights
 
 
 def _can_use_int8() -> bool:

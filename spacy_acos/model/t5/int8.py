@@ -112,9 +112,18 @@ def _onednn(weight: Tensor, scale: Tensor, zero_point: int) -> Multiply:
     rounding = torch.tensor(zero_point + 0.5)
 
     def multiply(x: Tensor, step: Tensor) -> Tensor:
-        levels = torch.addcmul(rounding, x, step.reciprocal()).to(torch.uint8)
-        return torch.ops.onednn.qlinear_pointwise(
+        exact = torch.addcmul(rounding, x, step.reciprocal()).flatten(0, -2)
+        levels = torch.empty(_usual_size(len(exact)), exact.shape[1], dtype=torch.uint8)
+        levels[: len(exact)] = exact
+        product = torch.ops.onednn.qlinear_pointwise(
             levels, 1.0, 0, packed, scale, zeros, bias, 1.0, 0, torch.float32, "none", [], ""
         )
+        return product[: len(exact)].unflatten(0, x.shape[:-1])
 
     return multiply
+
+
+def _usual_size(rows: int) -> int:
+    """oneDNN compiles a kernel for each number of rows, and keeps a thousand, of 350 kB each."""
+    step = 1 << max(3, rows.bit_length() - 5)
+    return -(-rows // step) * step

@@ -19,12 +19,12 @@ from ...errors import AcosWarning
 from ..checkpoint import Checkpoint
 from ..integrity import is_unchanged, write_checksums
 from .network import Architecture, Network
-from .weights import assemble_int8, int8_network, quantized_tensors
+from .weights import assemble_int8, int8_network, is_needed, quantized_tensors
 
 _VERSION = 2
 
 
-def cached_int8_network(checkpoint: Checkpoint) -> Network:
+def cached_int8_network(checkpoint: Checkpoint, *, encoder_only: bool = False) -> Network:
     folder = Path(os.environ.get("SPACY_ACOS_CACHE") or user_cache_path("spacy_acos")).expanduser()
     path = folder / f"{checkpoint.fingerprint}-int8-v{_VERSION}.safetensors"
     if not _is_sound(path):
@@ -41,7 +41,7 @@ def cached_int8_network(checkpoint: Checkpoint) -> Network:
             warnings.warn(f"{message} Set SPACY_ACOS_CACHE to another folder.", AcosWarning, 2)
             return int8_network(checkpoint.load() if model is None else model)
         del model
-    return _read_network(path)
+    return _read_network(path, encoder_only)
 
 
 def _is_sound(path: Path) -> bool:
@@ -61,10 +61,11 @@ def _write(model: Any, path: Path) -> None:
     shutil.copymode(checksums, path)
 
 
-def _read_network(path: Path) -> Network:
+def _read_network(path: Path, encoder_only: bool) -> Network:
     with safe_open(path, "pt") as file:
         architecture = Architecture(**json.loads(file.metadata()["architecture"]))
-        names = file.keys()
+        stored = file.keys()
+    names = [name for name in stored if is_needed(name, encoder_only)]
     # The kernels keep their own copy of the matrices. With two mappings, the first can be freed.
     network = assemble_int8(architecture, _read_tensors(path, names))
     tensors = _read_tensors(path, [name for name in names if name in network.tensors])

@@ -15,6 +15,10 @@ def is_adapted(module: Any) -> bool:
     return hasattr(module, "lora_A")
 
 
+def is_needed(name: str, encoder_only: bool) -> bool:
+    return not (encoder_only and name.startswith("decoder."))
+
+
 @torch.no_grad()
 def _fused(modules: list[Any]) -> Tensor:
     """(all their outputs, inputs), with any adapter merged."""
@@ -23,8 +27,11 @@ def _fused(modules: list[Any]) -> Tensor:
     )
 
 
-def float_network(model: Any, device: torch.device, dtype: torch.dtype) -> Network:
+def float_network(
+    model: Any, device: torch.device, dtype: torch.dtype, *, encoder_only: bool = False
+) -> Network:
     tensors, modules = dissect(model)
+    modules = {name: parts for name, parts in modules.items() if is_needed(name, encoder_only)}
     return Network(
         Architecture.of(model.config),
         {name: tensor.detach().to(device) for name, tensor in tensors.items()},

@@ -9,7 +9,7 @@ import torch
 
 from spacy_acos.model.checkpoint import Checkpoint
 from spacy_acos.model.generation import Search
-from spacy_acos.model.t5 import fast_engine
+from spacy_acos.model.t5 import drafts, fast_engine
 from spacy_acos.model.t5.fast_engine import FastEngine
 from spacy_acos.model.t5.graphs import Graphs
 from spacy_acos.model.t5.reference_engine import ReferenceEngine
@@ -172,3 +172,28 @@ def test_bf16_stays_close(tiny_t5, sources, device):
     assert [g.no_opinion_probability for g in rough] == pytest.approx(
         [g.no_opinion_probability for g in exact], rel=0.15
     )
+
+
+@pytest.mark.parametrize("quality", ["right", "flawed", "random", "empty"])
+def test_whatever_the_draft_the_target_is_t5s_own(sources, quality, monkeypatch):
+    monkeypatch.setattr(drafts, "_JOINING_TOKENS", 20)
+    monkeypatch.setattr(drafts, "_FEWEST_ROWS", 2)
+    network = float_network(random_t5("relu", "cpu"), torch.device("cpu"), torch.float32)
+    search, rng = replace(SEARCH, shortlist=tuple(range(1, 30))), random.Random(0)
+    expected = FastEngine(network).generate(sources, search)
+
+    def draft(i):
+        right = expected[i].best.tokens
+        flawed = [*right[:2], 39, *right[2:5], *right[6:]]
+        guesses = {"right": right, "flawed": flawed, "random": rng.choices(range(40), k=30)}
+        return guesses.get(quality, [])
+
+    checker = drafts.DraftChecker(network, search)
+    passes, check = [], checker._check
+    monkeypatch.setattr(checker, "_check", lambda rows: (passes.extend(rows), check(rows)))
+    found = checker.generate(sources, lambda indices, _: list(map(draft, indices)))
+    for ours, theirs in zip(found, expected, strict=True):
+        assert (ours.best.tokens, ours.best.finished) == (theirs.best.tokens, theirs.best.finished)
+        assert ours.best.log_probs == pytest.approx(theirs.best.log_probs, abs=1e-3)
+        assert ours.no_opinion_probability == pytest.approx(theirs.no_opinion_probability, abs=1e-3)
+    assert (len(passes) == len(sources)) == (quality == "right")

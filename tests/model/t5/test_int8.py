@@ -48,7 +48,7 @@ def test_int8_is_close_and_blind_to_other_rows(signed, few_rows):
     [
         ("qlinear_prepack", None, "TypeError"),
         ("qlinear_pointwise", fail, "could not create a primitive"),
-        ("qlinear_pointwise", lambda *arguments: torch.zeros(1), "came out wrong"),
+        ("qlinear_pointwise", lambda *arguments: torch.zeros(8, 24), "came out wrong"),
     ],
 )
 def test_without_onednn_auto_is_fp32_and_says_so(tiny_t5, monkeypatch, name, operation, message):
@@ -70,3 +70,9 @@ def test_without_fbgemm_onednn_takes_over_and_says_so(tiny_t5, monkeypatch):
 def test_other_processors_use_fp32_with_no_warning(tiny_t5, monkeypatch):
     monkeypatch.setattr("platform.machine", lambda: "arm64")
     assert generate(tiny_t5, "auto") == generate(tiny_t5, "fp32")
+
+
+def test_onednn_meets_few_shapes_and_little_padding():
+    sizes = {rows: int8._usual_size(rows) for rows in range(1, 4097)}
+    assert len(set(sizes.values())) <= 96
+    assert all(rows <= size < max(rows + 8, rows * 1.07) for rows, size in sizes.items())

@@ -1,0 +1,1 @@
+"""The recipe of the fast model's decoder, for `spacy project run fast`."""

@@ -1,0 +1,102 @@
+"""Run T5's encoder over the fast model's training sentences, and have T5 label the plain ones."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import torch
+from tqdm import tqdm
+
+from spacy_acos.atomic import replacing
+from spacy_acos.char_quad import CharQuad
+from spacy_acos.loading import generator_of, load_pipeline
+from spacy_acos.model.device import choose_device
+from spacy_acos.model.loaded import LoadedModel
+from spacy_acos.model.pointer.choices import Labels, write_choices
+from spacy_acos.model.pointer.words import word_vectors
+from spacy_acos.model.settings import DecodingSettings
+from spacy_acos.model.spec import ModelSpec
+from spacy_acos.model.t5.encoding import encode_sources
+from spacy_acos.model.t5.factory import create_network
+from spacy_acos.model.t5.network import Network
+from spacy_acos.model.verbalizer import Request
+from spacy_acos.text.normalize import normalize
+
+from ..command import create_parser, run_command
+from .learning import Lesson
+from .texts import MOST_WORDS, Texts
+
+FOLDER = Path("corpus/fast")
+_SHARD_SIZE = 500
+
+# A sentence and its quads, which are None where T5 is to give them.
+Sentence = tuple[Request, list[CharQuad] | None]
+
+
+def labels_of(spec: ModelSpec) -> Labels:
+    schemes = {name: spec.domains[name] for name in spec.listed_domains}
+    sentiments = sorted(set.intersection(*({*x.sentiments} for x in schemes.values())))
+    return Labels({name: scheme.categories for name, scheme in schemes.items()}, sentiments)
+
+
+def read_lessons() -> list[Lesson]:
+    shards = (torch.load(path) for path in sorted(FOLDER.glob("*.pt")))
+    return [Lesson(*fields) for shard in shards for fields in shard]
+
+
+@torch.no_grad()
+def make_lessons(
+    sentences: Sequence[Sentence], model: LoadedModel, encoder: Network
+) -> Iterator[Lesson]:
+    verbalizer, labels = model.verbalizer, labels_of(model.spec)
+    unlabelled = [request for request, quads in sentences if quads is None]
+    taught = iter(model.extract(unlabelled, DecodingSettings()))
+    spell = verbalizer.tokenizer.spell
+    requests = [Request(passage.respell(spell), domain) for (passage, domain), _ in sentences]
+    sources = verbalizer.tokenizer.encode(list(map(verbalizer.source, requests)))
+    rows = zip(requests, sentences, sources, encode_sources(encoder, sources), strict=True)
+    for (passage, domain), (_, quads), source, memory in rows:
+        quads = next(taught).quads if quads is None else quads
+        vectors = word_vectors(memory, source, passage, verbalizer.tokenizer)
+        yield Lesson(vectors.half().cpu(), domain, write_choices(quads, passage, domain, labels))
+
+
+def shards_of(sentences: list[Sentence]) -> list[list[Sentence]]:
+    ordered = sorted(sentences, key=lambda sentence: len(sentence[0].passage.text))
+    return [ordered[i : i + _SHARD_SIZE] for i in range(0, len(ordered), _SHARD_SIZE)]
+
+
+def shard_path(shard: list[Sentence], model: LoadedModel) -> Path:
+    """Named for what is in it, so that a run that is started again makes only what is missing."""
+    digest = hashlib.sha256(repr((model.weights_fingerprint, shard)).encode())
+    return FOLDER / f"{digest.hexdigest()[:16]}.pt"
+
+
+def main() -> None:
+    parser = create_parser(__doc__)
+    parser.add_argument("model")
+    parser.add_argument("--distilled", type=int, required=True, help="sentences for T5 to label")
+    args = parser.parse_args()
+    nlp = load_pipeline(args.model, device=args.device)
+    model, texts = generator_of(nlp).loaded_model, Texts(nlp, args.copies)
+    records = texts.labelled()
+    gold: list[Sentence] = [
+        (Request(passage, str(record.domain)), record.all_quads)
+        for record in records
+        if 0 < len((passage := normalize(record.text)).words) <= MOST_WORDS
+    ]
+    plain: list[Sentence] = [(x, None) for x in texts.unlabelled(args.distilled, records)]
+    print(f"{len(gold):,} labelled sentences, and {len(plain):,} for T5 to label")
+    shards = {shard_path(shard, model): shard for shard in (*shards_of(gold), *shards_of(plain))}
+    for stale in set(FOLDER.glob("*.pt")) - set(shards):
+        stale.unlink()
+    device = choose_device(args.device)
+    encoder = create_network("auto", model.checkpoint, device, encoder_only=True)
+    for path, shard in tqdm(shards.items(), unit=" shards"):
+        if not path.exists():
+            with replacing(path) as unfinished:
+                torch.save(list(map(tuple, make_lessons(shard, model, encoder))), unfinished)
+
+
+if __name__ == "__main__":
+    run_command(main)

@@ -1,0 +1,36 @@
+"""Building the extractor that a model's files and device call for. This is where torch loads."""
+
+from typing import Any
+
+import torch
+
+from .checkpoint import POINTER_FILE, Checkpoint
+from .extractor import Extractor
+from .integrity import missing
+from .pointer.extractor import PointerExtractor
+from .pointer.reader import PointerReader
+from .pointer.storing import load_pointer
+from .spec import POINTER
+from .t5.extractor import Drafting, T5Extractor
+from .t5.factory import create_engine, create_network
+from .t5.fast_engine import FastEngine
+from .verbalizer import Verbalizer
+
+
+def create_extractor(
+    verbalizer: Verbalizer, weights: Checkpoint | Any, engine_kind: str, device: torch.device
+) -> Extractor:
+    """`weights` is a checkpoint, or a transformers or peft model that has been trained."""
+    # Training changes the encoder, and so leaves the pointer decoder behind.
+    path = weights.pointer_file if isinstance(weights, Checkpoint) else None
+    if verbalizer.spec.decoder == POINTER:
+        if path is None:
+            raise missing(weights.folder / POINTER_FILE)
+        encoder = create_network(engine_kind, weights, device, encoder_only=True)
+        reader = PointerReader(load_pointer(path).to(device), verbalizer)
+        return PointerExtractor(verbalizer, encoder, reader)
+    engine = create_engine(engine_kind, weights, device)
+    if path and device.type == "cpu" and isinstance(engine, FastEngine):
+        reader = PointerReader(load_pointer(path), verbalizer)
+        return T5Extractor(verbalizer, engine, Drafting(engine.network, reader))
+    return T5Extractor(verbalizer, engine)

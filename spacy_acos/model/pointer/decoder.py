@@ -1,0 +1,178 @@
+"""The pointer decoder's arithmetic: a GRU that attends to the words, and makes a choice a step."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from ..t5.network import MASKED
+from .choices import Labels, Slot
+
+_HEADS = 4
+# Distances between words count up to this.
+_FARTHEST = 12
+_POINTERS = (Slot.OPINION_START, Slot.OPINION_END, Slot.ASPECT_START, Slot.ASPECT_END)
+_ENDS = (Slot.OPINION_END, Slot.ASPECT_END)
+
+
+class Memory(NamedTuple):
+    """What stays the same while a batch is decoded. Word 0 is the implicit term."""
+
+    words: Tensor  # (rows, words, width)
+    padding: Tensor  # (rows, words)
+    keys: Tensor  # (rows, heads, words, head width)
+    values: Tensor  # the same
+    edge_keys: Tensor  # (4, rows, words, width), for each of a quad's four edges
+    other_domains: Tensor  # (rows, categories)
+
+
+class State(NamedTuple):
+    hidden: Tensor  # (rows, width)
+    last_choice: Tensor  # (rows, width)
+    # The word that was last pointed at, and the last one that was not the implicit term.
+    pointed: Tensor  # (rows)
+    anchor: Tensor  # (rows)
+    # Whether a word has been in an opinion, and in an aspect.
+    used: Tensor  # (rows, words, 2)
+
+
+class PointerDecoder(nn.Module):
+    mean: Tensor
+    spread: Tensor
+    category_domains: Tensor
+    category_words: Tensor
+
+    def __init__(self, labels: Labels, encoder_width: int, width: int, dropout: float = 0) -> None:
+        super().__init__()
+        self.labels, self.width, self.drop = labels, width, nn.Dropout(dropout)
+        # Of the encoder's vectors. Training sets them.
+        self.register_buffer("mean", torch.zeros(encoder_width))
+        self.register_buffer("spread", torch.ones(encoder_width))
+        domains = [list(labels.domains).index(domain) for domain, _ in labels.categories]
+        self.register_buffer("category_domains", torch.tensor(domains), persistent=False)
+        self.register_buffer("category_words", _bags_of_words(labels), persistent=False)
+
+        self.project = nn.Linear(encoder_width, width)
+        self.neighbours = nn.Linear(3 * width, width)
+        self.word_norm = nn.LayerNorm(width)
+        self.keys_and_values = nn.Linear(width, 2 * width)
+        self.edge_keys = nn.Linear(width, len(_POINTERS) * width)
+
+        self.domains = _embeddings(len(labels.domains), width)
+        self.slots = _embeddings(len(Slot), width)
+        self.label_words = _embeddings(self.category_words.shape[1], width)
+        self.categories = _embeddings(len(labels.categories), width)
+        self.sentiments = _embeddings(len(labels.sentiments), width)
+        self.more = _embeddings(2, width)
+
+        self.cell = nn.GRUCell(width, width)
+        # The query, and for each head a liking for words that have been used.
+        self.query = nn.Linear(width, width + 2 * _HEADS)
+        self.mix = nn.Linear(2 * width, width)
+        self.dense = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, width), nn.GELU(), nn.Linear(width, width)
+        )
+        self.output_norm = nn.LayerNorm(width)
+        # A pointer's liking for each distance from the anchor, and for words that have been used.
+        self.places = nn.ModuleList(nn.Linear(width, 2 * _FARTHEST + 4) for _ in _POINTERS)
+
+    def start(self, vectors: Sequence[Tensor], domains: Sequence[str]) -> tuple[Memory, State]:
+        """`vectors` has (1 + words, encoder width) for each passage."""
+        device, lengths = self.mean.device, [len(passage) for passage in vectors]
+        flat = self.project(self.drop((torch.cat([*vectors]).float() - self.mean) / self.spread))
+        x = nn.utils.rnn.pad_sequence(list(flat.split(lengths)), batch_first=True)
+        around = F.pad(F.gelu(x), (0, 0, 1, 1))
+        beside = torch.cat([around[:, :-2], around[:, 1:-1], around[:, 2:]], -1)
+        words = self.drop(self.word_norm(x + self.neighbours(beside)))
+        rows, length, _ = words.shape
+        padding = torch.arange(length) >= torch.tensor(lengths)[:, None]
+        keys, values = self.keys_and_values(words).view(rows, length, 2, _HEADS, -1).unbind(2)
+        edge_keys = self.edge_keys(words).view(rows, length, len(_POINTERS), -1)
+        known = list(self.labels.domains)
+        domain = torch.tensor([known.index(name) for name in domains], device=device)
+        memory = Memory(
+            words,
+            padding.to(device),
+            keys.transpose(1, 2).contiguous(),
+            values.transpose(1, 2).contiguous(),
+            edge_keys.permute(2, 0, 1, 3).contiguous(),
+            self.category_domains != domain[:, None],
+        )
+        nowhere, unused = torch.zeros_like(domain), words.new_zeros(rows, length, 2)
+        return memory, State(self.domains[domain], words[:, 0], nowhere, nowhere, unused)
+
+    def step(self, memory: Memory, state: State, slot: Slot) -> tuple[Tensor, State]:
+        """The log probability of each choice, as (rows, choices)."""
+        hidden = self.cell(state.last_choice + self.slots[slot] * self.width**0.5, state.hidden)
+        x = hidden + self.drop(
+            self.mix(torch.cat([hidden, self._attend(memory, state, hidden)], 1))
+        )
+        x = x + self.drop(self.dense(x))
+        output = self.output_norm(x)
+        if slot in _POINTERS:
+            logits = self._point(memory, state, slot, output)
+        else:
+            logits = output @ self._options(slot).T
+        if slot == Slot.CATEGORY:
+            logits = logits.masked_fill(memory.other_domains, MASKED)
+        # What attention found goes on to the next step.
+        return logits.log_softmax(-1), state._replace(hidden=hidden, last_choice=output)
+
+    def choose(self, memory: Memory, state: State, slot: Slot, choice: Tensor) -> State:
+        if slot not in _POINTERS:
+            chosen = self._options(slot)[choice] * self.width**0.5
+            return state._replace(last_choice=state.last_choice + chosen)
+        places = torch.arange(memory.words.shape[1], device=choice.device)
+        first = state.pointed if slot in _ENDS else choice
+        inside = ((places >= first[:, None]) & (places <= choice[:, None])).float()
+        weights = inside / inside.sum(1, keepdim=True).clamp(min=1)
+        chosen = (weights[:, None] @ memory.words)[:, 0]
+        used = state.used
+        if slot in _ENDS:
+            kind = inside.new_tensor([slot == end for end in _ENDS])
+            used = torch.maximum(used, inside[..., None] * kind)
+        anchor = torch.where(choice > 0, choice, state.anchor)
+        return State(state.hidden, state.last_choice + chosen, choice, anchor, used)
+
+    def _attend(self, memory: Memory, state: State, hidden: Tensor) -> Tensor:
+        query, liking = self.query(hidden).split([self.width, 2 * _HEADS], 1)
+        query = query.unflatten(1, (_HEADS, 1, -1))
+        scores = (query * memory.keys).sum(-1) * query.shape[-1] ** -0.5
+        scores = scores + liking.unflatten(1, (_HEADS, 2)) @ state.used.mT
+        weights = scores.masked_fill(memory.padding[:, None], MASKED).softmax(-1)
+        return (weights[..., None] * memory.values).sum(2).flatten(1)
+
+    def _options(self, slot: Slot) -> Tensor:
+        if slot == Slot.CATEGORY:
+            # A rare category learns from those that share words with it.
+            return self.categories + self.category_words @ self.label_words
+        return self.more if slot == Slot.MORE else self.sentiments
+
+    def _point(self, memory: Memory, state: State, slot: Slot, output: Tensor) -> Tensor:
+        edge = _POINTERS.index(slot)
+        logits = (memory.edge_keys[edge] @ output[..., None])[..., 0] * self.width**-0.5
+        places = torch.arange(logits.shape[1], device=logits.device)
+        distances = (places - state.anchor[:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST + 1
+        by_distance, liking = self.places[edge](output).split([2 * _FARTHEST + 2, 2], 1)
+        logits = logits + by_distance.gather(1, distances * (places > 0))
+        logits = logits + (state.used * liking[:, None]).sum(-1)
+        impossible = memory.padding
+        if slot in _ENDS:
+            start = state.pointed[:, None]
+            impossible = impossible | (places < start) | ((start == 0) & (places > 0))
+        return logits.masked_fill(impossible, MASKED)
+
+
+def _embeddings(count: int, width: int) -> nn.Parameter:
+    return nn.Parameter(torch.randn(count, width) * 0.5 * width**-0.5)
+
+
+def _bags_of_words(labels: Labels) -> Tensor:
+    """(categories, words of all their descriptions)"""
+    bags = [
+        set(labels.domains[domain][name].split()) - {"the"} for domain, name in labels.categories
+    ]
+    words = sorted(set().union(*bags))
+    return F.normalize(torch.tensor([[float(word in bag) for word in words] for bag in bags]))

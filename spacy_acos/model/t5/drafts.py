@@ -1,0 +1,159 @@
+"""Greedy search that checks a draft of the target, many tokens to a pass.
+
+A pass over the decoder costs a CPU little more for twenty tokens than for one. The draft's tokens
+are kept for as long as they are the ones that T5 would have chosen, so the target is T5's own.
+Only the linear layers see several sources at once, so none is padded or sways another.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from math import exp
+
+import torch
+from torch import Tensor
+
+from ..generation import Generation, Hypothesis, Search
+from .encoding import batches_within, encode_sources
+from .network import Network
+
+# (the sources' indices, the encoder's vectors for them) -> a guess at each one's target. Tokens
+# after its end token are what might follow if it does not end there.
+Drafter = Callable[[Sequence[int], Sequence[Tensor]], list[list[int]]]
+
+# What follows a wrong token is computed in vain.
+_TOKENS_IN_A_PASS = 16
+# How far on in the draft a token of T5's own is looked for, to take the draft up again there.
+_LOOKAHEAD = 12
+# New sources, of this many tokens, join once so few are left.
+_JOINING_TOKENS, _FEWEST_ROWS = 512, 16
+
+
+@dataclass
+class _Row:
+    index: int
+    draft: list[int]
+    # (layers, 2, heads, source length, head width)
+    cross_kv: Tensor
+    # The tokens that can be chosen, and the output layer's rows for those beyond the shortlist.
+    candidates: list[int]
+    source_head: Tensor
+    # For each layer so far: (2, heads, target length, head width).
+    self_kv: dict[int, Tensor] = field(default_factory=dict)
+    tokens: list[int] = field(default_factory=list)
+    log_probs: list[float] = field(default_factory=list)
+    no_opinion: float = 0.0
+    # The draft's next token, and whether the target last went the draft's way.
+    at: int = 0
+    is_on_draft: bool = True
+
+    def guess(self, search: Search) -> list[int]:
+        room = min(_TOKENS_IN_A_PASS, search.max_length - len(self.tokens)) - 1
+        ahead = [*self.draft[self.at : self.at + room * self.is_on_draft], search.end_token]
+        return ahead[: ahead.index(search.end_token)]
+
+    def add(self, token: int, log_prob: float) -> None:
+        self.tokens.append(token)
+        self.log_probs.append(log_prob)
+        ahead = self.draft[self.at : self.at + _LOOKAHEAD]
+        self.is_on_draft = token in ahead
+        self.at += ahead.index(token) + 1 if self.is_on_draft else 0
+
+
+class DraftChecker:
+    def __init__(self, network: Network, search: Search) -> None:
+        """`search` is greedy, and has a shortlist."""
+        self._network, self._search = network, search
+        self._shortlist = list(search.shortlist or ())
+        self._head = network.tensors["head"][self._shortlist].float()
+        self._bias = network.position_bias("decoder", search.max_length)
+
+    @torch.inference_mode()
+    def generate(self, sources: Sequence[Sequence[int]], drafter: Drafter) -> list[Generation]:
+        order = sorted(range(len(sources)), key=lambda i: len(sources[i]))
+        parts = list(batches_within([len(sources[i]) for i in order], _JOINING_TOKENS))
+        rows: list[_Row] = []
+        results: dict[int, Generation] = {}
+        while rows or parts:
+            if parts and len(rows) < _FEWEST_ROWS:
+                rows += self._prefill(sources, order[parts.pop()], drafter)
+            self._check(rows)
+            for row in rows:
+                is_finished = row.tokens[-1] == self._search.end_token
+                if is_finished or len(row.tokens) == self._search.max_length:
+                    hypothesis = Hypothesis(row.tokens, row.log_probs, is_finished)
+                    results[row.index] = Generation([hypothesis], row.no_opinion)
+            rows = [row for row in rows if row.index not in results]
+        return [results[i] for i in range(len(sources))]
+
+    def _prefill(
+        self, sources: Sequence[Sequence[int]], indices: list[int], drafter: Drafter
+    ) -> list[_Row]:
+        network, sizes = self._network, self._network.architecture
+        memories = encode_sources(network, [sources[i] for i in indices])
+        flat, lengths = torch.cat(memories), list(map(len, memories))
+        cross_kv = [
+            flat.new_empty(sizes.decoder_layers, 2, sizes.heads, length, sizes.head_width)
+            for length in lengths
+        ]
+        for layer in range(sizes.decoder_layers):
+            projected = network.linears[f"decoder.{layer}.cross_kv"](flat)
+            for stored, part in zip(cross_kv, projected.split(lengths), strict=True):
+                stored[layer] = self._heads(part)
+        rows = []
+        for i, draft, stored in zip(indices, drafter(indices, memories), cross_kv, strict=True):
+            copied = sorted(set(sources[i]).difference(self._shortlist))
+            head = network.tensors["head"][copied].float()
+            rows.append(_Row(i, draft, stored, self._shortlist + copied, head))
+        return rows
+
+    def _heads(self, x: Tensor) -> Tensor:
+        """(tokens, parts × inner) as (parts, heads, tokens, head width)"""
+        sizes = self._network.architecture
+        return x.view(len(x), -1, sizes.heads, sizes.head_width).permute(1, 2, 0, 3)
+
+    def _check(self, rows: list[_Row]) -> None:
+        """One pass, which adds at least one token to each row."""
+        guesses = [row.guess(self._search) for row in rows]
+        start = [self._network.architecture.start_token]
+        inputs = [(r.tokens[-1:] or start) + guess for r, guess in zip(rows, guesses, strict=True)]
+        for row, guess, hidden in zip(rows, guesses, self._decode(rows, inputs), strict=True):
+            logits = torch.cat([hidden @ self._head.T, hidden @ row.source_head.T], 1)
+            log_probs = logits.log_softmax(1)
+            if not row.tokens:
+                column = self._shortlist.index(self._search.no_opinion_token)
+                row.no_opinion = exp(log_probs[0, column].item())
+            best = (part.tolist() for part in log_probs.max(1))
+            for guessed, log_prob, column in zip([*guess, None], *best, strict=True):
+                row.add(row.candidates[column], log_prob)
+                if row.tokens[-1] != guessed:
+                    break
+
+    def _decode(self, rows: list[_Row], inputs: list[list[int]]) -> Sequence[Tensor]:
+        """Each row's hidden states, as (inputs, width)."""
+        network, counts = self._network, list(map(len, inputs))
+        biases = [
+            self._bias[0, :, len(row.tokens) : len(row.tokens) + count, : len(row.tokens) + count]
+            for row, count in zip(rows, counts, strict=True)
+        ]
+
+        def self_attention(layer: int, x: Tensor) -> Tensor:
+            qkv = self._heads(network.linears[f"decoder.{layer}.self_qkv"](x))
+            attended = []
+            for row, part, bias in zip(rows, qkv.split(counts, 2), biases, strict=True):
+                # Keys of the last pass's wrong tokens are cut off here.
+                earlier = [row.self_kv[layer][:, :, : len(row.tokens)]] if row.tokens else []
+                key, value = row.self_kv[layer] = torch.cat([*earlier, part[1:]], 2)
+                attended.append(torch.baddbmm(bias, part[0], key.mT).softmax(-1).bmm(value))
+            return torch.cat(attended, 1).transpose(0, 1).flatten(1)
+
+        def cross_attention(layer: int, x: Tensor) -> Tensor:
+            (queries,) = self._heads(network.linears[f"decoder.{layer}.cross_q"](x))
+            attended = []
+            for row, query in zip(rows, queries.split(counts, 1), strict=True):
+                key, value = row.cross_kv[layer]
+                attended.append(query.bmm(key.mT).softmax(-1).bmm(value))
+            return torch.cat(attended, 1).transpose(0, 1).flatten(1)
+
+        tokens = torch.tensor([token for row in inputs for token in row])
+        hidden = network.run("decoder", tokens, self_attention, cross_attention)
+        return (hidden * network.architecture.output_scale).split(counts)

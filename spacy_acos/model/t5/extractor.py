@@ -1,0 +1,122 @@
+"""Quads from the targets that T5 writes."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+
+from torch import Tensor
+
+from ...formats.codec import ParsedTarget
+from ..calibration import Calibration, Candidates
+from ..constraints import not_starting_with, token_constraint
+from ..extractor import Extractor
+from ..generation import Constraint, Engine, Generation, Hypothesis, Search
+from ..pointer.reader import PointerReader
+from ..settings import DecodingSettings
+from ..verbalizer import Request, Verbalizer
+from ..voting import vote
+from .drafts import DraftChecker
+from .network import Network
+
+
+class Drafting:
+    """Greedy search in which the pointer decoder drafts, and T5 checks."""
+
+    def __init__(self, network: Network, reader: PointerReader) -> None:
+        self._checker, self._reader = cache(partial(DraftChecker, network)), reader
+
+    def suits(self, requests: Sequence[Request], search: Search) -> bool:
+        domains = {request.domain for request in requests}
+        is_plain = search.beams == 1 and search.shortlist is not None
+        return is_plain and all(map(self._reader.knows, domains))
+
+    def generate(
+        self, requests: Sequence[Request], sources: Sequence[Sequence[int]], search: Search
+    ) -> list[Generation]:
+        def draft(indices: Sequence[int], memories: Sequence[Tensor]) -> list[list[int]]:
+            chosen = [requests[i] for i in indices], [sources[i] for i in indices]
+            return self._reader.draft(*chosen, memories)
+
+        return self._checker(search).generate(sources, draft)
+
+
+class T5Extractor(Extractor):
+    def __init__(
+        self, verbalizer: Verbalizer, engine: Engine, drafting: Drafting | None = None
+    ) -> None:
+        super().__init__(verbalizer)
+        self._engine, self._drafting = engine, drafting
+
+    def propose(
+        self, requests: Sequence[Request], settings: DecodingSettings, calibration: Calibration
+    ) -> list[Candidates]:
+        requests = self._respell(requests)
+        count = len(self._verbalizer.spec.formats) if settings.decoding == "vote" else 1
+        views = [self._generate(requests, settings, calibration, view) for view in range(count)]
+        return [
+            self._candidates(generations, request, settings)
+            for request, *generations in zip(requests, *views, strict=True)
+        ]
+
+    def _candidates(
+        self, views: list[Generation], request: Request, settings: DecodingSettings
+    ) -> Candidates:
+        def parse(hypothesis: Hypothesis, view: int) -> ParsedTarget:
+            return self._verbalizer.parse(hypothesis, request, settings.normalization, view)
+
+        if settings.decoding == "vote":
+            return vote(views, parse)
+        return Candidates(parse(views[0].best, 0), views[0].no_opinion_probability)
+
+    def _generate(
+        self,
+        requests: Sequence[Request],
+        settings: DecodingSettings,
+        calibration: Calibration,
+        view: int,
+    ) -> list[Generation]:
+        verbalizer, tokenizer = self._verbalizer, self._verbalizer.tokenizer
+        texts = [verbalizer.source(request, view) for request in requests]
+        # A repeated sentence is read once.
+        distinct = dict(zip(texts, requests, strict=True))
+        sources = dict(zip(distinct, tokenizer.encode(list(distinct)), strict=True))
+        search = verbalizer.search(
+            beams=1 if settings.decoding == "greedy" else settings.beams,
+            # GAS's own normalisation is measured on a model that is free to write any word.
+            shortlisted=settings.normalization == "span",
+        )
+        if self._drafting and not view and self._drafting.suits(requests, search):
+            generations = self._drafting.generate([*distinct.values()], [*sources.values()], search)
+        else:
+            generations = self._engine.generate([*sources.values()], search)
+        results = dict(zip(sources, generations, strict=True))
+        # A constraint changes nothing where the free result meets it, so only the rest pay.
+        constraints: dict[str, Constraint] = {}
+        for text, request in distinct.items():
+            # In a vote, the other beams already hold quads.
+            insists = settings.decoding != "vote" and _is_wrongly_silent(
+                results[text], request.domain, calibration, search
+            )
+            if settings.constrained and (insists or self._is_faulty(results[text], request, view)):
+                grammar = verbalizer.codec(request.domain, view).grammar(request.passage)
+                constraints[text] = token_constraint(grammar, tokenizer)
+            if insists:
+                constraints[text] = not_starting_with(
+                    search.no_opinion_token, constraints.get(text)
+                )
+        if constraints:
+            retried = [sources[text] for text in constraints]
+            again = self._engine.generate(retried, search, [*constraints.values()])
+            results.update(zip(constraints, again, strict=True))
+        return [results[text] for text in texts]
+
+    def _is_faulty(self, generation: Generation, request: Request, view: int) -> bool:
+        notes = self._verbalizer.parse(generation.best, request, "none", view).notes
+        return generation.best.finished and bool(notes)
+
+
+def _is_wrongly_silent(
+    generation: Generation, domain: str, calibration: Calibration, search: Search
+) -> bool:
+    """Silence can be the likeliest start and still improbable, as categories share the rest."""
+    is_silent = generation.best.tokens[0] == search.no_opinion_token
+    return is_silent and calibration.insists(generation.no_opinion_probability, domain)

@@ -1,0 +1,19 @@
+from itertools import count
+
+import pytest
+
+from spacy_acos.extraction import pace
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "advice"),
+    [(9, "", ["about 18 minutes", "about 6 minutes"]), (4, "", []), (9, "--model fast", [])],
+)
+def test_a_long_run_says_once_what_the_fast_model_would_take(
+    cli, monkeypatch, tmp_path, rows, options, advice
+):
+    monkeypatch.setattr(pace, "monotonic", count(step=120).__next__)
+    (tmp_path / "long.txt").write_text("The soup was cold.\n" * rows)
+    said = cli(f"extract long.txt R {options}").err
+    assert said.count("--model fast") == bool(advice)
+    assert all(words in said for words in advice)
