@@ -49,12 +49,16 @@ def count_domain_words(sources: Sources, without: Iterable[str] = ()) -> Counts:
     }
 
 
-def _reviews(file: str, column: str | None, copies: str) -> list[str]:
+def read_reviews(file: str, column: str | None, copies: str) -> list[str]:
+    """With no column, each line starts with a review."""
     if column is None:
-        texts = [line.partition("####")[0] for line in source_text(file, copies).splitlines()]
-    else:
-        with fetch(file, copies).open(newline="", encoding="utf-8", errors="replace") as lines:
-            texts = [row[column] for row in csv.DictReader(lines) if row[column]]
+        return [line.partition("####")[0] for line in source_text(file, copies).splitlines()]
+    with fetch(file, copies).open(newline="", encoding="utf-8", errors="replace") as lines:
+        return [row[column] for row in csv.DictReader(lines) if row[column]]
+
+
+def _reviews(file: str, column: str | None, copies: str) -> list[str]:
+    texts = read_reviews(file, column, copies)
     return texts[:: max(1, len(texts) // _SAMPLE)][:_SAMPLE]
 
 

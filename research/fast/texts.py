@@ -1,8 +1,8 @@
 """The fast model's training sentences: labelled ones, and others for T5 to label."""
 
-import csv
 import random
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from spacy.language import Language
 
@@ -14,9 +14,10 @@ from spacy_acos.text.language import foreign_language
 from spacy_acos.text.normalize import Passage, sentence_key
 
 from ..bundle.corpus import parts
-from ..bundle.general import all_fields, source_text
+from ..bundle.domain_words import read_reviews
+from ..bundle.general import all_fields
 from ..bundle.sources import Sources
-from ..datasets import DATASETS, fetch, load
+from ..datasets import DATASETS, load
 
 # A longer sentence costs as much as several others.
 MOST_WORDS = 60
@@ -36,21 +37,20 @@ _UNLABELLED = {
     ("reviews/games.csv", "review"): (GENERAL, 0.04),
     ("reviews/cosmetics.csv", "Review_Text"): (GENERAL, 0.04),
 }
-# Scored sets that `DATASETS` does not list. Each line starts with a review.
+# Scored sets that `DATASETS` does not list.
 _OTHER_SCORED = ("fsqp/dev.txt", "fsqp/test.txt", "dmaste/pet/dev.txt", "dmaste/toy/dev.txt")
 
 
 class Texts:
     def __init__(self, nlp: Language, copies: str) -> None:
         self._nlp, self._copies, self._sources = nlp, copies, Sources.of(copies)
-        self._held_out = {key for text in self._scored() for key in self._keys(text)} - {""}
 
     def labelled(self) -> list[Record]:
+        """Those that the encoder was trained on, and so none that it is scored on."""
         chosen = []
         for name, records in parts(self._sources).items():
-            fit = [x for x in records if sentence_key(x.text) not in self._held_out]
-            count = min(len(fit), _MOST_LABELLED.get(name, len(fit)))
-            chosen += random.Random(0).sample(fit, count)
+            count = min(len(records), _MOST_LABELLED.get(name, len(records)))
+            chosen += random.Random(0).sample(records, count)
         return chosen
 
     def unlabelled(self, count: int, known: Iterable[Record]) -> list[Request]:
@@ -65,6 +65,10 @@ class Texts:
                     seen.add(key)
                     requests.append(Request(passage, domain))
         return requests
+
+    @cached_property
+    def _held_out(self) -> set[str]:
+        return {key for text in self._scored() for key in self._keys(text)} - {""}
 
     def _sentences(self, reviews: list[str]) -> Iterator[Passage]:
         for review in random.Random(0).sample(reviews, len(reviews)):
@@ -81,16 +85,15 @@ class Texts:
     def _reviews(self, name: str, column: str | None) -> list[str]:
         if column is None:
             return [record.text for record in load(name, "train", self._copies)[0]]
-        with fetch(name, self._copies).open(newline="", encoding="utf-8") as lines:
-            return [row[column] for row in csv.DictReader(lines) if row[column]]
+        return read_reviews(name, column, self._copies)
 
     def _scored(self) -> set[str]:
         sources = self._sources
         records = [r for n, d in DATASETS.items() for s in d.splits[1:] for r in self._read(n, s)]
         for split in ("dev", "test"):
             records += [*all_fields(sources.general(split)), *sources.written(split)]
-        lines = (x for file in _OTHER_SCORED for x in source_text(file, self._copies).splitlines())
-        return {record.text for record in records} | {x.partition("####")[0] for x in lines}
+        others = (text for file in _OTHER_SCORED for text in read_reviews(file, None, self._copies))
+        return {*(record.text for record in records), *others}
 
     def _read(self, name: str, split: str) -> list[Record]:
         """Its sentences, or its reviews where it does not divide them."""
