@@ -1,6 +1,5 @@
 """Extract the quads of every review in a file."""
 
-import os
 import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
@@ -15,7 +14,7 @@ from ..files.manifest import JOURNAL_SUFFIX
 from ..files.results import ERROR
 from ..files.writers import json_line
 from .options import is_same_file, tell
-from .records import SOME_BAD_ROWS, add_input_arguments, open_records
+from .records import SOME_BAD_ROWS, add_input_arguments, input_paths, open_records
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -54,10 +53,7 @@ def _reuses_results(args: Namespace) -> bool:
 
 def _to_file(args: Namespace) -> int:
     output = Output(args.output, args.layout, tell)
-    inputs = [args.file]
-    if args.categories:
-        inputs.append(Path(os.path.expanduser(args.categories)))
-    for path, given in product(output.files, inputs):
+    for path, given in product(output.files, input_paths(args)):
         if is_same_file(path, given):
             raise AcosError(
                 f"Writing {output.path} would replace {path}, which is read. Name another output."

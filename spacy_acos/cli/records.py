@@ -1,5 +1,6 @@
 """The input of `extract` and `report`: a file of reviews, or earlier results."""
 
+import os
 import shutil
 import sys
 import tempfile
@@ -36,6 +37,12 @@ def add_input_arguments(parser: ArgumentParser) -> None:
     add_categories_option(parser)
     add_overwrite_option(parser)
     parser.add_argument("--ray", action="store_true", help="run on Ray Data")
+
+
+def input_paths(args: Namespace) -> list[Path]:
+    """What an output must never replace."""
+    categories = [Path(os.path.expanduser(args.categories))] if args.categories else []
+    return [args.file, *categories]
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from ..report.columns import choose_columns
 from ..report.options import Options
 from ..report.reviews import read_cells, read_review
 from .options import check_output, tell
-from .records import SOME_BAD_ROWS, add_input_arguments, open_records
+from .records import SOME_BAD_ROWS, add_input_arguments, input_paths, open_records
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -83,7 +83,7 @@ def run(args: Namespace) -> int:
 def _check_outputs(args: Namespace) -> None:
     if args.json and args.json.resolve() == args.output.resolve():
         raise AcosError(f"{args.json} is named for both the page and --json. Name another.")
-    inputs = [args.file, Path(args.categories)] if args.categories else [args.file]
+    inputs = input_paths(args)
     for output in filter(None, (args.output, args.json)):
         if output.is_dir():
             raise AcosError(f"{output} is a folder. Name a file.")
