@@ -10,9 +10,10 @@ vars:
   copies: ""  # with no network: a folder of copies, laid out as assets/data
   options: ""  # more arguments to train or experiment with, quoted twice: '"--seeds 0"'
   start: bundled  # the model that the bundle workflow goes on from
-  examples: 8000  # how many it reads
-  teacher: bundled  # the model whose encoder the fast workflow builds on
-  distilled: 4000  # how many sentences that labels for it
+  examples: 16000  # how many labelled sentences it reads
+  teacher: bundled  # the model that labels more, and whose encoder the fast workflow builds on
+  replayed: 5000  # how many sentences that labels for the bundle workflow
+  distilled: 4000  # and for the fast one
   table: python -m research.experiments --device ${vars.device} --copies '${vars.copies}'
 
 workflows:
@@ -85,9 +86,10 @@ commands:
     outputs: [metrics/smoke.json]
 
   - name: bundle-corpus
-    help: Mix the labelled data, leaving out every dev and test sentence
+    help: Mix the labelled data and the teacher's, leaving out every dev and test sentence
     script:
       - python -m research.bundle.corpus --examples ${vars.examples} --seed ${vars.seed}
+        --teacher ${vars.teacher} --replayed ${vars.replayed} --device ${vars.device}
         --copies "${vars.copies}"
     deps: [assets/general, assets/written, research/bundle/corpus.py]
     outputs: [corpus/bundle]

@@ -9,20 +9,22 @@ import spacy
 
 from spacy_acos.corpus.docs import to_docs, write_docs
 from spacy_acos.corpus.record import Record, one_sentence
+from spacy_acos.loading import load_pipeline
 from spacy_acos.text.normalize import sentence_key
 
 from ..command import create_parser, run_command
 from .general import all_fields
+from .replay import replayed
 from .sources import BENCHMARKS, FIELDS, Sources, opinion_free, opinionated
 
 FOLDER = Path("corpus/bundle")
 
 # Each part's share of the examples. The public sets are there so that they are not forgotten.
 SHARES = {
-    "general": 0.38,
-    "written": 0.22,
-    "restaurant": 0.16,
-    "laptop": 0.15,
+    "general": 0.50,
+    "written": 0.20,
+    "restaurant": 0.09,
+    "laptop": 0.12,
     "memd-hotel": 0.014,
     "memd-clothing": 0.014,
     "memd-books": 0.014,
@@ -100,9 +102,14 @@ def main() -> None:
     parser = create_parser(__doc__)
     parser.add_argument("--examples", type=int, required=True)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--teacher", default="bundled")
+    parser.add_argument("--replayed", type=int, default=0, help="sentences for it to label")
     args = parser.parse_args()
     sources, nlp = Sources.of(args.copies), spacy.blank("en")
     mixed = mix(sources, args.examples, args.seed)
+    if args.replayed:
+        teacher, known = load_pipeline(args.teacher, device=args.device), parts(sources).values()
+        mixed["replayed"] = replayed(teacher, args.replayed, sum(known, []), args.copies)
     for name, records in mixed.items():
         print(f"{name}: {len(records)} examples, {len({r.origin for r in records})} origins")
     write_docs(to_docs(sum(mixed.values(), []), nlp), FOLDER / "train.spacy")

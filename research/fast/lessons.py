@@ -22,9 +22,11 @@ from spacy_acos.model.t5.network import Network
 from spacy_acos.model.verbalizer import Request
 from spacy_acos.text.normalize import normalize
 
+from ..bundle.sources import Sources
+from ..bundle.unlabelled import MOST_WORDS, Unlabelled
 from ..command import create_parser, run_command
 from .learning import Lesson
-from .texts import MOST_WORDS, Texts
+from .texts import DISTILLED, labelled
 
 FOLDER = Path("corpus/fast")
 _SHARD_SIZE = 500
@@ -78,14 +80,14 @@ def main() -> None:
     parser.add_argument("--distilled", type=int, required=True, help="sentences for T5 to label")
     args = parser.parse_args()
     nlp = load_pipeline(args.model, device=args.device)
-    model, texts = generator_of(nlp).loaded_model, Texts(nlp, args.copies)
-    records = texts.labelled()
+    model, records = generator_of(nlp).loaded_model, labelled(Sources.of(args.copies))
     gold: list[Sentence] = [
         (Request(passage, str(record.domain)), record.all_quads)
         for record in records
         if 0 < len((passage := normalize(record.text)).words) <= MOST_WORDS
     ]
-    plain: list[Sentence] = [(x, None) for x in texts.unlabelled(args.distilled, records)]
+    unlabelled = Unlabelled(nlp, args.copies).sentences(DISTILLED, args.distilled, records)
+    plain: list[Sentence] = [(Request(normalize(x.text), str(x.domain)), None) for x in unlabelled]
     print(f"{len(gold):,} labelled sentences, and {len(plain):,} for T5 to label")
     shards = {shard_path(shard, model): shard for shard in (*shards_of(gold), *shards_of(plain))}
     for stale in set(FOLDER.glob("*.pt")) - set(shards):

@@ -27,7 +27,7 @@ class ResumePoint:
         """`start` identifies the first weights and the settings."""
         self._path, self._trainer = path, trainer
         self._history = hashlib.sha256(repr(start).encode())
-        self._steps, self._saved_at = 0, time.monotonic()
+        self._steps, self._first_step, self._saved_at = 0, "", time.monotonic()
         self._stored = self._read() if path.exists() else None
 
     @property
@@ -39,22 +39,31 @@ class ResumePoint:
 
     def end_step(self) -> None:
         self._steps += 1
+        if self._steps == 1:
+            self._first_step = self._history.hexdigest()
         if self._stored is None:
             if time.monotonic() - self._saved_at >= SECONDS_BETWEEN_SAVES:
                 self._save()
         elif self._steps == self._stored["steps"]:
-            if self._stored["history"] != self._history.hexdigest():
-                raise AcosError(
-                    f"{self._path} is from a run with other data, settings or first weights. "
-                    "Delete it to start anew."
-                )
-            self._trainer.load_state(self._stored["trainer"])
+            self._restore(self._stored["history"], self._stored["trainer"])
             self._stored = None
+        elif self._steps == 1 and "first_step" in self._stored:
+            # A shorter run never catches up, and must not end with its first weights.
+            self._restore(self._stored["first_step"], self._stored["trainer"])
+
+    def _restore(self, history: str, state: dict[str, Any]) -> None:
+        if history != self._history.hexdigest():
+            raise AcosError(
+                f"{self._path} is from a run with other data, settings or first weights. "
+                "Delete it to start anew."
+            )
+        self._trainer.load_state(state)
 
     def _save(self) -> None:
         state = {
             "format_version": FORMAT_VERSION,
             "steps": self._steps,
+            "first_step": self._first_step,
             "history": self._history.hexdigest(),
             "trainer": self._trainer.state(),
         }

@@ -212,8 +212,9 @@ def test_a_resumed_run_ends_where_an_unbroken_one_would(tiny_t5, examples, tmp_p
     resumed_losses, resumed = train(6, "killed.pt")
     assert resumed_losses == [0, 0, 0, *map(pytest.approx, losses[3:])]
     torch.testing.assert_close(resumed, weights)
+    torch.testing.assert_close(train(2, "killed.pt")[1], weights)
     with pytest.raises(AcosError, match="other data"):
-        train(6, "killed.pt", examples[::-1])
+        train(2, "killed.pt", examples[::-1])
     (tmp_path / "killed.pt").write_bytes((tmp_path / "unbroken.pt").read_bytes()[:999])
     with pytest.raises(AcosError, match="killed.pt is damaged"):
         train(1, "killed.pt")
