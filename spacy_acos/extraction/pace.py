@@ -2,6 +2,7 @@
 
 from time import monotonic
 
+from ..durations import rough_duration
 from .source import Tell
 
 _LONG_RUN_SECONDS = 600
@@ -28,12 +29,8 @@ class Pace:
             return
         self._is_judged, expected = True, seconds / self._timed_rows * self._rows
         if expected > _LONG_RUN_SECONDS:
-            whole, faster = _duration(expected), _duration(expected / _FAST_IS_FASTER_BY)
+            whole, faster = map(rough_duration, (expected, expected / _FAST_IS_FASTER_BY))
             self._tell(
                 f"This run will take about {whole}. With --model fast, which is "
                 f"nearly as accurate, it would take about {faster}."
             )
-
-
-def _duration(seconds: float) -> str:
-    return f"{seconds / 60:.0f} minutes" if seconds < 2 * 3600 else f"{seconds / 3600:.1f} hours"

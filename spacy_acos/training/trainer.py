@@ -45,7 +45,7 @@ class Trainer:
         self._objective = Objective(
             self.t5,
             heads,
-            _dtype(device, settings),
+            training_dtype(device, settings),
             fuse=self._static,
             # A short output layer has another shape in every batch.
             shortlist=None if self._static else shortlist,
@@ -134,7 +134,7 @@ class Trainer:
             torch.cuda.set_rng_state(state["gpu_random"], self._device)
 
 
-def _dtype(device: torch.device, settings: TrainingSettings) -> torch.dtype:
+def training_dtype(device: torch.device, settings: TrainingSettings) -> torch.dtype:
     if device.type == "cpu" and settings.cpu_bf16 and torch.cpu._is_avx512_bf16_supported():
         return torch.bfloat16
     return compute_dtype(device)

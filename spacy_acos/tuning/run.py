@@ -103,8 +103,7 @@ class Run:
         config = packaged_config()
         config["system"]["seed"] = self.seed
         config["components"][FACTORY] |= {"domain": self.domain, "device": self.device}
-        settings = {"skip_bad": self.skip_bad, "cpu_bf16": True}
-        settings |= _SHORT_CUTS if self.model == BUNDLED else {}
+        settings = {"skip_bad": self.skip_bad} | (_SHORT_CUTS if self.model == BUNDLED else {})
         config["initialize"]["components"][FACTORY] |= settings
         nlp = load_model_from_config(config, auto_fill=True)
         component, start = generator_of(nlp), generator_of(load_pipeline(self.model)).loaded_model

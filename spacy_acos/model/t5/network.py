@@ -16,6 +16,7 @@ from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ...errors import AcosError
+from .dropout import drop
 
 Linear = Callable[[Tensor], Tensor]
 # (layer, input of the block) -> what attention gives, before the output projection.
@@ -183,7 +184,14 @@ class Network:
             # For one query, a matrix product a head costs more to start than to compute.
             weights = (query * key).sum(-1, keepdim=True).add_(bias.mT).softmax(-2)
             return (weights * value).sum(-2).flatten(1)[:, None]
-        attended = F.scaled_dot_product_attention(query, key, value, bias, self.dropout, scale=1.0)
+        if query.is_cpu and self.dropout:
+            # With dropout, torch's own attention leaves bf16 and draws its mask slowly.
+            weights = ((query @ key.mT).float() + bias).softmax(-1).to(value.dtype)
+            attended = self._drop(weights) @ value
+        else:
+            attended = F.scaled_dot_product_attention(
+                query, key, value, bias, self.dropout, scale=1.0
+            )
         return attended.transpose(1, 2).flatten(2)
 
     def attend_to_self(self, qkv: Tensor, bias: Tensor) -> Tensor:
@@ -222,7 +230,7 @@ class Network:
         return activate(gate) * value
 
     def _drop(self, x: Tensor) -> Tensor:
-        return F.dropout(x, self.dropout) if self.dropout else x
+        return drop(x, self.dropout)
 
 
 _ACTIVATIONS: dict[str, Linear] = {

@@ -1,0 +1,67 @@
+from io import StringIO
+from itertools import count
+
+import pytest
+import spacy
+import srsly
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import train
+from spacy.util import load_config
+
+from research.configs import BASE
+from spacy_acos.corpus.docs import read_examples, write_docs
+from spacy_acos.training import logger
+
+pytestmark = pytest.mark.filterwarnings("ignore::spacy_acos.AcosWarning")
+
+
+@pytest.fixture
+def run(tiny_t5, gold, tmp_path):
+    docs = [gold("The soup was cold.", ("soup", "FOOD", "cold", "negative")), gold("By bus.")]
+    write_docs(docs, tmp_path / "data.spacy")
+
+    def run(epochs, **more):
+        overrides = {
+            "paths.train": str(tmp_path / "data.spacy"),
+            "paths.dev": str(tmp_path / "data.spacy"),
+            "components.acos_generator.model": str(tiny_t5),
+            "initialize.components.acos_generator.lora_rank": 0,
+            "initialize.components.acos_generator.max_target_length": 48,
+            "training.dropout": 0.0,
+            "training.max_epochs": epochs,
+            "training.optimizer.learn_rate.learn_rate": 0.01,
+        }
+        log = StringIO()
+        train(init_nlp(load_config(BASE, overrides | more)), tmp_path, stdout=log)
+        return log.getvalue()
+
+    return run
+
+
+def test_the_last_step_is_scored_and_can_be_the_best(run, tmp_path):
+    (last,) = (line.split() for line in run(90).splitlines() if line.split()[0] == "last")
+    assert last == ["last", "89", "100.00", "100.00", "100.00"]
+    for name in ("model-best", "model-last"):
+        assert srsly.read_json(tmp_path / name / "meta.json")["performance"]["acos_f"] == 1
+    best = spacy.load(tmp_path / "model-best")
+    assert best.evaluate(list(read_examples(tmp_path / "data.spacy", best)))["acos_f"] == 1
+
+
+def test_a_last_step_that_spacy_scored_is_not_scored_again(run):
+    assert " last " not in run(3, **{"training.eval_frequency": 2})
+
+
+def test_an_interrupted_run_stops_without_scoring(run, monkeypatch):
+    def interrupt(self):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(logger._Log, "_tell_time", interrupt)
+    monkeypatch.setattr(logger, "score_last_step", pytest.fail)
+    with pytest.raises(KeyboardInterrupt):
+        run(3)
+
+
+def test_the_time_left_is_told_once(run, monkeypatch):
+    monkeypatch.setattr(logger, "monotonic", count(step=60).__next__)
+    told = [line for line in run(16).splitlines() if "in all" in line]
+    assert told == ["16 steps in all, which leaves about 5 minutes."]
