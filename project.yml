@@ -15,6 +15,7 @@ vars:
   replayed: 5000  # how many sentences that labels for the bundle workflow
   distilled: 4000  # and for the fast one
   table: python -m research.experiments --device ${vars.device} --copies '${vars.copies}'
+  remove: python -c "import pathlib, sys; pathlib.Path(sys.argv[1]).unlink(missing_ok=True)"
 
 workflows:
   train: [prepare, fit]
@@ -35,11 +36,13 @@ commands:
     outputs: ["corpus/${vars.dataset}/train.spacy", "corpus/${vars.dataset}/dev.spacy"]
 
   - name: fit
-    help: Train on it
+    help: Train on it, and say how long that will take. After a kill, it resumes.
     script:
       - python -m spacy train configs/${vars.config}.cfg --output training/${vars.dataset}-${vars.config}
         --paths.train corpus/${vars.dataset}/train.spacy --paths.dev corpus/${vars.dataset}/dev.spacy
+        --initialize.components.acos_generator.resume_file training/${vars.dataset}-${vars.config}/resume.pt
         --system.seed ${vars.seed} --components.acos_generator.device ${vars.device} ${vars.options}
+      - ${vars.remove} training/${vars.dataset}-${vars.config}/resume.pt
     deps: ["configs/${vars.config}.cfg", "corpus/${vars.dataset}/train.spacy"]
     outputs: ["training/${vars.dataset}-${vars.config}/model-last"]
 
@@ -101,6 +104,7 @@ commands:
         --paths.train corpus/bundle/train.spacy --paths.dev corpus/bundle/dev.spacy
         --components.acos_generator.model ${vars.start} --system.seed ${vars.seed}
         --components.acos_generator.device ${vars.device} ${vars.options}
+      - ${vars.remove} training/bundle/resume.pt
     deps: [configs/bundle.cfg, corpus/bundle]
     outputs: [training/bundle/model-last]
 

@@ -10,10 +10,11 @@ from spacy_acos.errors import AcosError
 from spacy_acos.formats.codec import NORMALIZATIONS
 
 from .command import create_parser, markdown_table, mean_and_spread, run_command
-from .methods import Scale, train_method
+from .methods import Scale
 from .prepare import ensure_prepared
 from .published import TABLES, Column, Row, Table
-from .results import f1_scores, result_path, save_result, score_on_test
+from .results import f1_scores
+from .runs import Run
 
 
 def render_table(table: Table, scale: Scale, normalization: str | None = None) -> str:
@@ -56,18 +57,19 @@ def main() -> None:
     parser.add_argument("--datasets", nargs="+", help="run only these columns")
     parser.add_argument("--methods", nargs="+", help="run only these rows")
     parser.add_argument("--normalization", choices=NORMALIZATIONS, help="default: as published")
+    parser.add_argument("--keep", action="store_true", help="keep the models, in training/runs")
     Scale.add_options(parser)
     args = parser.parse_args()
-    table, scale = TABLES[args.table], Scale(args.model, args.epochs, args.learn_rate)
+    table, scale = TABLES[args.table], Scale.of(args)
     datasets = _chosen(args.datasets, (column.dataset for column in table.columns))
     methods = _chosen(args.methods, (row.method for row in table.rows if row.method))
     for seed, dataset, method in product(args.seeds, datasets, methods):
-        path = result_path(scale, dataset, method, seed)
-        if not path.exists():
+        run = Run(scale, dataset, method, seed)
+        if not run.is_scored:
             ensure_prepared(dataset, args.copies)
-            print(f"Training {method} on {dataset} with seed {seed}", flush=True)
-            scores = score_on_test(train_method(method, dataset, seed, scale, args.device), dataset)
-            save_result(path, scores)
+            run.score(run.pipeline(args.device))
+            if not args.keep:
+                run.discard()
             # A pipeline has cycles, and holds gigabytes until they are collected.
             gc.collect()
     print(render_table(table, scale, args.normalization))

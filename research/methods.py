@@ -1,6 +1,6 @@
 """Each method of the papers as a config and its switches."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,8 @@ from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train as spacy_train
 from spacy.util import load_config
+
+from spacy_acos.errors import AcosError
 
 from .configs import CONFIGS
 from .prepare import corpus_path
@@ -38,6 +40,8 @@ METHODS = {
     "paraphrase": Method(
         "paper", {"format": {"name": "spacy-acos.Paraphrase.v1"}, **_weights(0.0)}
     ),
+    # The authors' released loss is the paper's equation times 0.25 / 0.07.
+    "released-scl-weight": Method("paper", _weights(0.18)),
     "no-sentiment-scl": Method("paper", {"sentiment_weight": 0.0}),
     "no-aspect-scl": Method("paper", {"aspect_weight": 0.0}),
     "no-opinion-scl": Method("paper", {"opinion_weight": 0.0}),
@@ -58,17 +62,26 @@ class Scale:
     model: str | None = None
     epochs: int | None = None
     learn_rate: float | None = None
+    lora: bool = False
 
     @staticmethod
     def add_options(parser: ArgumentParser) -> None:
         parser.add_argument("--model", help="another checkpoint, such as google-t5/t5-small")
         parser.add_argument("--epochs", type=int)
         parser.add_argument("--learn-rate", type=float)
+        parser.add_argument(
+            "--lora", action="store_true", help="the base config's recipe in place of `paper`"
+        )
+
+    @classmethod
+    def of(cls, args: Namespace) -> "Scale":
+        return cls(args.model, args.epochs, args.learn_rate, args.lora)
 
     @property
     def name(self) -> str:
         parts = [
             self.model and Path(self.model).name,
+            self.lora and "lora",
             self.epochs and f"{self.epochs}-epochs",
             self.learn_rate and f"rate-{self.learn_rate:g}",
         ]
@@ -109,6 +122,11 @@ def train(config: str, overrides: dict[str, Any], seed: int, device: str) -> Lan
     return spacy_train(nlp)[0]
 
 
-def train_method(method: str, dataset: str, seed: int, scale: Scale, device: str) -> Language:
-    overrides = overrides_for(method, dataset) | scale.overrides
-    return train(METHODS[method].config, overrides, seed, device)
+def recipe(method: str, dataset: str, scale: Scale) -> tuple[str, dict[str, Any]]:
+    """The config's name, and what is changed in it."""
+    config, overrides = METHODS[method].config, overrides_for(method, dataset) | scale.overrides
+    if not scale.lora:
+        return config, overrides
+    if config != "paper":
+        raise AcosError(f"--lora stands in for the paper config, which {method} does not use.")
+    return "base", overrides | {f"{COMPONENT}.decoding": "beam"}

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.util import registry
 from tqdm import tqdm
 
-from spacy_acos.training.schedule import count_steps
+from spacy_acos.training.schedule import planned_steps
 
 PROGRESS = "research.Progress.v1"
 
@@ -18,7 +18,6 @@ def create_progress() -> Callable[..., Any]:
 
 
 def _start_bar(nlp: Language, *streams: Any) -> tuple[Callable[[Any], Any], Callable[[], None]]:
-    paths, training = nlp.config["paths"], nlp.config["training"]
-    steps = count_steps(paths["train"], training["max_epochs"], training["batcher"]["size"])
+    steps = planned_steps(nlp.config.interpolate()["training"])
     bar = tqdm(total=steps, unit=" steps", mininterval=10)
     return lambda info: bar.update(), bar.close

@@ -74,6 +74,7 @@ TABLES = {
         _row("− Natural category labels", "61.28 43.94 61.96", "no-natural-categories"),
         _row("− Intra-quad ordering", "61.39 45.43 61.48", "no-element-order"),
         _row("− All NAT", "59.89 43.86 61.36", "no-nat"),
+        _row("SCL at the released code's weight", "- - -", "released-scl-weight"),
     ]),
     "gas-1": _gas(1, "aope", {
         "HAST+TOWE": "53.41 62.39 58.12 63.84",

@@ -17,17 +17,22 @@ from spacy_acos.training.contrastive import CHARACTERISTICS, characteristics
 
 from .command import create_parser, run_command
 from .datasets import load
-from .methods import Scale, train_method
+from .methods import Scale
 from .prepare import ensure_prepared
-from .results import result_path, save_result, score_on_test
+from .runs import Run
 
-_ROWS = {"no-scl": "without SCL", "gen-scl-nat": "with SCL"}
+_TITLES = {
+    "no-scl": "without SCL",
+    "gen-scl-nat": "with SCL",
+    "released-scl-weight": "SCL at 0.18",
+}
 
 
 @torch.inference_mode()
 def mean_states(nlp: Language, records: list[Record]) -> numpy.ndarray:
     loaded = generator_of(nlp).loaded_model
-    model, tokenizer = loaded.trained_weights.eval(), loaded.verbalizer.tokenizer
+    model = (loaded.trained_weights or loaded.checkpoint.load()).eval()
+    tokenizer = loaded.verbalizer.tokenizer
     texts = [normalize(record.text).respell(tokenizer.spell).text for record in records]
     sources = [torch.tensor(ids, device=model.device) for ids in tokenizer.encode(texts)]
     means = []
@@ -40,8 +45,9 @@ def mean_states(nlp: Language, records: list[Record]) -> numpy.ndarray:
 
 
 def plot(states: dict[str, numpy.ndarray], classes: numpy.ndarray) -> Figure:
-    figure = Figure(figsize=(12, 7.5), layout="constrained")
-    for (title, vectors), axes in zip(states.items(), figure.subplots(2, 3), strict=True):
+    figure = Figure(figsize=(12, 3.75 * len(states)), layout="constrained")
+    rows = figure.subplots(len(states), 3, squeeze=False)
+    for (title, vectors), axes in zip(states.items(), rows, strict=True):
         points = TSNE(metric="cosine", random_state=0).fit_transform(vectors)
         for name, column, panel in zip(CHARACTERISTICS, classes.T, axes, strict=True):
             for label, marker in zip(sorted(set(column)), "o^sDx", strict=False):
@@ -65,18 +71,20 @@ def plot(states: dict[str, numpy.ndarray], classes: numpy.ndarray) -> Figure:
 def main() -> None:
     parser = create_parser(__doc__)
     parser.add_argument("--output", type=Path, default=Path("metrics/tsne.png"))
+    parser.add_argument("--methods", nargs="+", choices=_TITLES, default=list(_TITLES)[:2])
     Scale.add_options(parser)
     args = parser.parse_args()
-    scale = Scale(args.model, args.epochs, args.learn_rate)
+    scale = Scale.of(args)
     ensure_prepared("restaurant", args.copies)
     records, _ = load("restaurant", "test", args.copies)
     states = {}
-    for method, title in _ROWS.items():
-        nlp = train_method(method, "restaurant", 0, scale, args.device)
-        states[title] = mean_states(nlp, records)
-        # Both models are cells of table 4, which then need no run of their column.
-        if not (path := result_path(scale, "restaurant", method, 0)).exists():
-            save_result(path, score_on_test(nlp, "restaurant"))
+    for method in args.methods:
+        run = Run(scale, "restaurant", method, 0)
+        nlp = run.pipeline(args.device)
+        states[_TITLES[method]] = mean_states(nlp, records)
+        # The models are cells of table 4, which then need no run of their column.
+        if not run.is_scored:
+            run.score(nlp)
         del nlp
         gc.collect()
     classes = numpy.array([characteristics(record.all_quads) for record in records])

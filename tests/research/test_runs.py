@@ -53,3 +53,12 @@ def test_new_domain_reports_the_run_that_it_saved(run, tiny_t5):
 def test_a_name_outside_the_table_lists_those_in_it(run, option, offered):
     with pytest.raises(AcosError, match=f"no rest15. It has: .*{offered}"):
         run(experiments, "gas-3", option, "rest15")
+
+
+def test_a_kept_model_is_not_trained_again_and_another_is_removed(run, tiny_t5):
+    scale = ["--model", tiny_t5, "--epochs", 1, "--lora"]
+    cell = ["scl-4", *scale, "--datasets", "restaurant", "--seeds", 0, "--methods"]
+    assert "Training no-scl" in run(experiments, *cell, "no-scl", "--keep")
+    assert "Training" not in run(tsne, *scale, "--methods", "no-scl")
+    run(experiments, *cell, "gen-scl-nat")
+    assert [path.parent.parent.name for path in Path("training").rglob("model-last")] == ["no-scl"]

@@ -38,4 +38,6 @@ def test_only_what_the_teacher_is_sure_of_is_replayed(nlp, monkeypatch):
     monkeypatch.setattr(LoadedModel, "extract", extract)
     monkeypatch.setattr(replay, "_SHARES", SHARES)
     found = replay.replayed(nlp, 10, [], "")
-    assert [(x.text, x.domain, x.all_quads) for x in found] == [("Kind staff.", "restaurant", [sure])]
+    assert [(x.text, x.domain, x.all_quads) for x in found] == [
+        ("Kind staff.", "restaurant", [sure])
+    ]
