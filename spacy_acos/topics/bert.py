@@ -1,7 +1,6 @@
 """BERT's forward pass. Importing transformers' takes longer than encoding thousands of quads."""
 
 import json
-import os
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +9,9 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
-if hasattr(os, "register_at_fork"):
-    # OpenMP's threads do not survive a fork, and a child that waits for them hangs.
-    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+from ..forking import use_one_thread_after_fork
+
+use_one_thread_after_fork()
 
 
 class Bert:

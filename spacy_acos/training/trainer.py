@@ -42,10 +42,13 @@ class Trainer:
         self.t5 = self.weights.get_base_model() if is_lora else self.weights
         _freeze(self.t5, settings.frozen_layers)
         heads = ContrastiveHeads(self.t5.config.d_model, settings.temperature).to(device)
+        dtype = training_dtype(device, settings)
+        # Each shape is a graph to record on a GPU, and in bf16 a kernel to compile on a CPU.
+        self._length_multiple = 32 if self._static else 8 if dtype == torch.bfloat16 else 1
         self._objective = Objective(
             self.t5,
             heads,
-            training_dtype(device, settings),
+            dtype,
             fuse=self._static,
             # A short output layer has another shape in every batch.
             shortlist=None if self._static else shortlist,
@@ -74,8 +77,8 @@ class Trainer:
             self._per_row = 2 ** max(
                 0, round(log2(_ROW_LENGTH[self._device.type] * len(examples) / length))
             )
-        multiple = 32 if self._static else 1
-        batch = pack(examples, self._per_row, self._objective.architecture.start_token, multiple)
+        start_token = self._objective.architecture.start_token
+        batch = pack(examples, self._per_row, start_token, self._length_multiple)
         self._accumulated += 1
         if not self._static:
             self._backward(batch, dropout)

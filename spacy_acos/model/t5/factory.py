@@ -1,12 +1,12 @@
 """Choosing the engine for a device."""
 
-import os
 import warnings
 from typing import Any
 
 import torch
 
 from ...errors import AcosWarning
+from ...forking import use_one_thread_after_fork
 from ..checkpoint import Checkpoint
 from ..generation import Engine
 from . import int8
@@ -16,9 +16,7 @@ from .network import Network
 from .reference_engine import ReferenceEngine
 from .weights import float_network, int8_network
 
-if hasattr(os, "register_at_fork"):
-    # OpenMP's threads do not survive a fork, and a child that waits for them hangs.
-    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+use_one_thread_after_fork()
 
 
 def compute_dtype(device: torch.device) -> torch.dtype:
