@@ -31,7 +31,7 @@ class Unlabelled:
         self._nlp, self._copies, self._sources = nlp, copies, Sources.of(copies)
 
     def sentences(self, shares: Shares, count: int, known: Iterable[Record]) -> list[Record]:
-        seen, records = {sentence_key(record.text) for record in known}, []
+        seen, records = {sentence_key(record.text) for record in known}, list[Record]()
         for source, (domain, share) in shares.items():
             wanted = len(records) + round(share * count)
             for text in self._sentences(self._reviews(*source)):
