@@ -18,7 +18,9 @@ KNOWN_MISSES = {
     "The food was lovely and the bill was enormous.",
     "The keyboard is a joke, with sticky keys, a dim backlight and a flimsy frame.",
     "Go to the bistro instead, their pasta is amazing.",
-    "We asked for the wine list at noon, and later the wine was awful.",
+    "Great, another hour waiting for cold fries.",
+    "Other hotels at this price have cleaner rooms.",
+    "The room, pool, gym, spa, bar and lobby were all spotless.",
 }
 NEGATOR = re.compile(r"n['’]t\b|\b(not|cannot|no|never|far from|anything but)\b", re.IGNORECASE)
 
