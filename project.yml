@@ -15,7 +15,6 @@ vars:
   replayed: 5000  # how many sentences that labels for the bundle workflow
   distilled: 4000  # and for the fast one
   table: python -m research.experiments --device ${vars.device} --copies '${vars.copies}'
-  remove: python -c "import pathlib, sys; pathlib.Path(sys.argv[1]).unlink(missing_ok=True)"
 
 workflows:
   train: [prepare, fit]
@@ -42,7 +41,8 @@ commands:
         --paths.train corpus/${vars.dataset}/train.spacy --paths.dev corpus/${vars.dataset}/dev.spacy
         --initialize.components.acos_generator.resume_file training/${vars.dataset}-${vars.config}/resume.pt
         --system.seed ${vars.seed} --components.acos_generator.device ${vars.device} ${vars.options}
-      - ${vars.remove} training/${vars.dataset}-${vars.config}/resume.pt
+      - python -c "import pathlib, sys; pathlib.Path(sys.argv[1]).unlink(missing_ok=True)"
+        training/${vars.dataset}-${vars.config}/resume.pt
     deps: ["configs/${vars.config}.cfg", "corpus/${vars.dataset}/train.spacy"]
     outputs: ["training/${vars.dataset}-${vars.config}/model-last"]
 
@@ -104,7 +104,8 @@ commands:
         --paths.train corpus/bundle/train.spacy --paths.dev corpus/bundle/dev.spacy
         --components.acos_generator.model ${vars.start} --system.seed ${vars.seed}
         --components.acos_generator.device ${vars.device} ${vars.options}
-      - ${vars.remove} training/bundle/resume.pt
+      - python -c "import pathlib, sys; pathlib.Path(sys.argv[1]).unlink(missing_ok=True)"
+        training/bundle/resume.pt
     deps: [configs/bundle.cfg, corpus/bundle]
     outputs: [training/bundle/model-last]
 

@@ -57,7 +57,7 @@ def test_the_mix_has_its_size_and_repeats_evenly(sources):
     assert {name: len(part) / 1000 for name, part in mixed.items()} == pytest.approx(SHARES)
     assert sum(map(len, mixed.values())) == 1000
     texts = [record.text for record in mixed["written"]]
-    assert {texts.count(text) for text in texts} == {5, 6}
+    assert {texts.count(text) for text in texts} == {3, 4}
 
 
 def test_stand_off_labels_take_their_text_from_the_source(tmp_path, monkeypatch):

@@ -39,6 +39,16 @@ def test_the_smoke_workflow_learns(tmp_path):
     assert python("-m", "weasel", "run", "smoke", cwd=tmp_path).count("nothing changed") == 3
 
 
+def test_the_fit_step_leaves_a_model_and_nothing_to_resume(tmp_path):
+    copy_project(tmp_path, "project.yml", "configs", "assets")
+    python("-m", "weasel", "run", "smoke-convert", cwd=tmp_path)
+    chosen = ["--vars.dataset", "smoke", "--vars.config", "smoke"]
+    short = ["--vars.options", '"--training.max_steps 2 --corpora.dev.limit 1"']
+    output = tmp_path / "training/smoke-smoke"
+    python("-m", "weasel", "run", "fit", ".", *chosen, *short, cwd=tmp_path)
+    assert {path.name for path in output.iterdir()} == {"model-best", "model-last"}
+
+
 def test_the_package_step_builds_a_wheel_that_loads(tiny_model, tmp_path):
     copy_project(tmp_path, "project.yml")
     shutil.copytree(tiny_model, tmp_path / "training/restaurant-base/model-last")
