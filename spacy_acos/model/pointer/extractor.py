@@ -1,6 +1,6 @@
 """Quads from T5's encoder and the pointer decoder alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 
@@ -9,6 +9,7 @@ from ...formats.codec import ParsedTarget
 from ..calibration import Calibration, Candidates
 from ..extractor import Extractor
 from ..generation import Generation, Hypothesis
+from ..lanes import read_in_lanes
 from ..settings import DecodingSettings
 from ..t5.encoding import batches_within, encode_sources
 from ..t5.network import Network
@@ -42,20 +43,21 @@ class PointerExtractor(Extractor):
             for key, request in zip(keys, requests, strict=True)
         ]
 
-    @torch.inference_mode()
     def _generate(self, requests: list[Request], beams: int) -> list[Generation]:
         sources = self._verbalizer.tokenizer.encode(list(map(self._verbalizer.source, requests)))
-        order = sorted(range(len(sources)), key=lambda i: len(sources[i]))
         budget = _TOKENS_AT_ONCE[self._encoder.device.type] // beams
-        results: dict[int, Generation] = {}
-        for part in batches_within([len(sources[i]) for i in order], budget):
-            batch = [sources[i] for i in order[part]]
-            memories = encode_sources(self._encoder, batch)
-            found = self._reader.generate(
-                [requests[i] for i in order[part]], batch, memories, beams
-            )
-            results.update(zip(order[part], found, strict=True))
-        return [results[i] for i in range(len(sources))]
+
+        @torch.inference_mode()
+        def read(order: list[int]) -> Iterator[tuple[int, Generation]]:
+            for part in batches_within([len(sources[i]) for i in order], budget):
+                batch = [sources[i] for i in order[part]]
+                memories = encode_sources(self._encoder, batch)
+                found = self._reader.generate(
+                    [requests[i] for i in order[part]], batch, memories, beams
+                )
+                yield from zip(order[part], found, strict=True)
+
+        return read_in_lanes(read, sources, self._encoder.device)
 
     def _candidates(
         self,

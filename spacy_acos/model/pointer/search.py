@@ -20,40 +20,57 @@ def search(
 ) -> list[Generation]:
     """Every hypothesis has a quad. Whether the passage holds an opinion is for the caller."""
     memory, state = decoder.start(vectors, domains)
-    rows, device = len(vectors), state.hidden.device
-    spread = torch.arange(rows, device=device).repeat_interleave(beams)
+    device = state.hidden.device
+    # The passages that are still being read.
+    live = torch.arange(len(vectors), device=device)
     if beams > 1:
+        spread = live.repeat_interleave(beams)
         memory, state = _memory_of(memory, spread), State(*(part[spread] for part in state))
-    total = torch.full((rows, beams), -inf, device=device)
+    total = torch.full((len(live), beams), -inf, device=device)
     total[:, 0] = 0
-    done = torch.zeros(rows * beams, dtype=torch.bool, device=device)
-    choices, log_probs = spread.new_empty(rows * beams, 0), total.new_empty(rows * beams, 0)
-    no_opinion = total[:, 0]
-    for position in range(MOST_QUADS * len(Slot) + 1):
+    done = torch.zeros(total.numel(), dtype=torch.bool, device=device)
+    choices, log_probs = live.new_empty(len(done), 0), total.new_empty(len(done), 0)
+    no_opinion: list[float] = []
+    found: dict[int, list[Hypothesis]] = {}
+    last = MOST_QUADS * len(Slot)
+    for position in range(last + 1):
         slot = Slot(position % len(Slot))
         options, state = decoder.step(memory, state, slot)
         if not position:
-            no_opinion = options[::beams, STOP].clone()
+            no_opinion = options[::beams, STOP].tolist()
             options[:, STOP] = -inf
         # A finished beam keeps its place, at no cost.
         options[done] = -inf
         options[done, STOP] = 0
-        total, best = (total.view(-1, 1) + options).view(rows, -1).topk(beams)
-        parents = spread * beams + best.flatten() // options.shape[1]
+        total, best = (total.view(-1, 1) + options).view(len(live), -1).topk(beams)
+        firsts = torch.arange(0, len(done), beams, device=device)
+        parents = (firsts[:, None] + best // options.shape[1]).flatten()
         choice = best.flatten() % options.shape[1]
         choices = torch.cat([choices[parents], choice[:, None]], 1)
         log_probs = torch.cat([log_probs[parents], options[parents, choice][:, None]], 1)
         done = done[parents] | (total.flatten() < MASKED / 2)
-        if slot == Slot.MORE and (done := done | (choice != GO_ON)).all():
-            break
         state = decoder.choose(memory, State(*(part[parents] for part in state)), slot, choice)
-    columns = (x.view(rows, beams, -1).tolist() for x in (choices, log_probs))
+        if slot != Slot.MORE:
+            continue
+        done |= choice != GO_ON
+        ended = done.view(-1, beams).all(1) | (position == last)
+        made = (x.view(len(live), beams, -1)[ended] for x in (choices, log_probs))
+        found.update(zip(live[ended].tolist(), _hypotheses(total[ended], *made), strict=True))
+        if ended.all():
+            break
+        if ended.any():
+            # Most passages have one quad, and do not wait for the one that has ten.
+            live, total, kept = live[~ended], total[~ended], (~ended).repeat_interleave(beams)
+            memory, state = _memory_of(memory, kept), State(*(part[kept] for part in state))
+            done, choices, log_probs = done[kept], choices[kept], log_probs[kept]
+    return [Generation(found[i], exp(silent)) for i, silent in enumerate(no_opinion)]
+
+
+def _hypotheses(total: Tensor, choices: Tensor, log_probs: Tensor) -> list[list[Hypothesis]]:
+    """Each passage's possible beams, from (passages, beams) and two of (passages, beams, steps)."""
     return [
-        Generation(
-            [_hypothesis(*made) for score, *made in zip(*row, strict=True) if score > MASKED / 2],
-            exp(silent),
-        )
-        for silent, *row in zip(no_opinion.tolist(), total.tolist(), *columns, strict=True)
+        [_hypothesis(*made) for score, *made in zip(*row, strict=True) if score > MASKED / 2]
+        for row in zip(total.tolist(), choices.tolist(), log_probs.tolist(), strict=True)
     ]
 
 

@@ -5,14 +5,16 @@ are kept for as long as they are the ones that T5 would have chosen, so the targ
 Only the linear layers see several sources at once, so none is padded or sways another.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from math import exp
 
 import torch
 from torch import Tensor
 
 from ..generation import Generation, Hypothesis, Search
+from ..lanes import read_in_lanes
 from .encoding import batches_within, encode_sources
 from .network import Network
 
@@ -67,23 +69,27 @@ class DraftChecker:
         self._head = network.tensors["head"][self._shortlist].float()
         self._bias = network.position_bias("decoder", search.max_length)
 
-    @torch.inference_mode()
     def generate(self, sources: Sequence[Sequence[int]], drafter: Drafter) -> list[Generation]:
-        order = sorted(range(len(sources)), key=lambda i: len(sources[i]))
+        return read_in_lanes(partial(self._read, sources, drafter), sources, self._network.device)
+
+    @torch.inference_mode()
+    def _read(
+        self, sources: Sequence[Sequence[int]], drafter: Drafter, order: list[int]
+    ) -> Iterator[tuple[int, Generation]]:
         parts = list(batches_within([len(sources[i]) for i in order], _JOINING_TOKENS))
         rows: list[_Row] = []
-        results: dict[int, Generation] = {}
         while rows or parts:
             if parts and len(rows) < _FEWEST_ROWS:
                 rows += self._prefill(sources, order[parts.pop()], drafter)
             self._check(rows)
-            for row in rows:
+            checked, rows = rows, []
+            for row in checked:
                 is_finished = row.tokens[-1] == self._search.end_token
                 if is_finished or len(row.tokens) == self._search.max_length:
                     hypothesis = Hypothesis(row.tokens, row.log_probs, is_finished)
-                    results[row.index] = Generation([hypothesis], row.no_opinion)
-            rows = [row for row in rows if row.index not in results]
-        return [results[i] for i in range(len(sources))]
+                    yield row.index, Generation([hypothesis], row.no_opinion)
+                else:
+                    rows.append(row)
 
     def _prefill(
         self, sources: Sequence[Sequence[int]], indices: list[int], drafter: Drafter
