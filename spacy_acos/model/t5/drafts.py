@@ -26,6 +26,8 @@ Drafter = Callable[[Sequence[int], Sequence[Tensor]], list[list[int]]]
 _TOKENS_IN_A_PASS = 16
 # How far on in the draft a token of T5's own is looked for, to take the draft up again there.
 _LOOKAHEAD = 12
+# Where the draft has nothing to say, this many tokens that came before are taken to repeat.
+_REPEATED_TOKENS = 4
 # New sources, of this many tokens, join once so few are left.
 _JOINING_TOKENS, _FEWEST_ROWS = 512, 16
 
@@ -50,8 +52,17 @@ class _Row:
 
     def guess(self, search: Search) -> list[int]:
         room = min(_TOKENS_IN_A_PASS, search.max_length - len(self.tokens)) - 1
-        ahead = [*self.draft[self.at : self.at + room * self.is_on_draft], search.end_token]
+        likely = self.draft[self.at :] if self.is_on_draft else []
+        ahead = [*(likely or self._repetition())[:room], search.end_token]
         return ahead[: ahead.index(search.end_token)]
+
+    def _repetition(self) -> list[int]:
+        """What followed the latest tokens before. A target that loops would take a pass a token."""
+        latest = self.tokens[-_REPEATED_TOKENS:]
+        for end in range(len(self.tokens) - 1, _REPEATED_TOKENS - 1, -1):
+            if self.tokens[end - _REPEATED_TOKENS : end] == latest:
+                return self.tokens[end:] * _TOKENS_IN_A_PASS
+        return []
 
     def add(self, token: int, log_prob: float) -> None:
         self.tokens.append(token)

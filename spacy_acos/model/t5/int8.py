@@ -48,8 +48,7 @@ class Int8Linear:
 
     def __init__(self, weight: Tensor, scale: Tensor, *, signed: bool, few_rows: bool) -> None:
         self._signed = signed
-        # On AVX2, oneDNN is faster a row, but lays the weights out anew at every call.
-        kernel = _fbgemm if few_rows and _is_fbgemm_selected() and _has_fbgemm() else _onednn
+        kernel = _fbgemm if few_rows and _is_fbgemm_faster() and _has_fbgemm() else _onednn
         self._multiply = kernel(weight, scale.clone(), 128 if signed else 0)
 
     def __call__(self, x: Tensor) -> Tensor:
@@ -77,8 +76,10 @@ def _try_kernel(kernel: Kernel) -> str | None:
     return None
 
 
-def _is_fbgemm_selected() -> bool:
-    return torch.backends.quantized.engine in ("x86", "fbgemm")
+def _is_fbgemm_faster() -> bool:
+    """For few rows. oneDNN is faster a row, but on AVX2 lays the weights out anew at every call."""
+    is_selected = torch.backends.quantized.engine in ("x86", "fbgemm")
+    return is_selected and not torch.cpu._is_vnni_supported()
 
 
 @cache

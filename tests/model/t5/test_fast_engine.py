@@ -197,3 +197,13 @@ def test_whatever_the_draft_the_target_is_t5s_own(sources, quality, monkeypatch)
         assert ours.best.log_probs == pytest.approx(theirs.best.log_probs, abs=1e-3)
         assert ours.no_opinion_probability == pytest.approx(theirs.no_opinion_probability, abs=1e-3)
     assert (len(passes) == len(sources)) == (quality == "right")
+
+
+def test_a_target_that_repeats_itself_is_its_own_draft():
+    row = drafts._Row(0, [], torch.empty(0), [], torch.empty(0))
+    for token in [9, 2, 3, 4, 5, 6, 2, 3, 4]:
+        row.add(token, 0.0)
+    search = replace(SEARCH, max_length=18)
+    assert row.guess(search) == []
+    row.add(5, 0.0)
+    assert row.guess(search) == [6, 2, 3, 4, 5, 6, 2]
