@@ -9,7 +9,7 @@ _LONG_RUN_SECONDS = 600
 # After the first chunk, which also loads the model.
 _SECONDS_TO_JUDGE = 15
 # From docs/speed.md.
-_FAST_IS_FASTER_BY = 3
+_FAST_IS_FASTER_BY = 2.7
 
 
 class Pace:

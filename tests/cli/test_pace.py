@@ -7,7 +7,7 @@ from spacy_acos.extraction import pace
 
 @pytest.mark.parametrize(
     ("rows", "options", "advice"),
-    [(9, "", ["about 18 minutes", "about 6 minutes"]), (4, "", []), (9, "--model fast", [])],
+    [(9, "", ["about 18 minutes", "about 7 minutes"]), (4, "", []), (9, "--model fast", [])],
 )
 def test_a_long_run_says_once_what_the_fast_model_would_take(
     cli, monkeypatch, tmp_path, rows, options, advice
