@@ -10,6 +10,7 @@ from torch.nn.utils import clip_grad_norm_
 
 from ..errors import AcosError
 from ..model.checkpoint import Checkpoint
+from ..model.instructions import cpu_has
 from ..model.t5.factory import compute_dtype
 from ..model.t5.graphs import Graphs
 from .contrastive import ContrastiveHeads
@@ -138,7 +139,7 @@ class Trainer:
 
 
 def training_dtype(device: torch.device, settings: TrainingSettings) -> torch.dtype:
-    if device.type == "cpu" and settings.cpu_bf16 and torch.cpu._is_avx512_bf16_supported():
+    if device.type == "cpu" and settings.cpu_bf16 and cpu_has("avx512_bf16"):
         return torch.bfloat16
     return compute_dtype(device)
 

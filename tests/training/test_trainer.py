@@ -101,7 +101,7 @@ def test_steps_lower_the_loss(tiny_t5, examples, device, rank, static):
 
 
 def test_the_cpus_short_cuts_learn_and_leave_frozen_layers_alone(tiny_t5, examples, monkeypatch):
-    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    monkeypatch.setattr("spacy_acos.training.trainer.cpu_has", lambda instructions: True)
     settings = TrainingSettings(frozen_layers=1, cpu_bf16=True)
     learner, losses = Trainer(Checkpoint(tiny_t5), CPU, settings, shortlist=[1, 5]), []
     for _ in range(6):

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from ...errors import AcosWarning
+from ..instructions import cpu_has
 
 # (inputs, each row's step) -> the product of the inputs, rounded to whole steps, with the weights.
 Multiply = Callable[[Tensor, Tensor], Tensor]
@@ -79,7 +80,7 @@ def _try_kernel(kernel: Kernel) -> str | None:
 def _is_fbgemm_faster() -> bool:
     """For few rows. oneDNN is faster a row, but on AVX2 lays the weights out anew at every call."""
     is_selected = torch.backends.quantized.engine in ("x86", "fbgemm")
-    return is_selected and not torch.cpu._is_vnni_supported()
+    return is_selected and not cpu_has("avx512_vnni")
 
 
 @cache

@@ -18,7 +18,7 @@ pytestmark = [
 @pytest.fixture(autouse=True)
 def untried_kernels(monkeypatch):
     # So that both kernels run on any x86.
-    monkeypatch.setattr(torch.cpu, "_is_vnni_supported", lambda: False)
+    monkeypatch.setattr(int8, "cpu_has", lambda instructions: False)
     for name in ("find_fault", "_has_fbgemm"):
         monkeypatch.setattr(int8, name, cache(getattr(int8, name).__wrapped__))
 
