@@ -55,7 +55,8 @@ class Grammar:
         self._slots = [*slots, _Choices([separator]), _Choices([empty])]
         between, self._empty = self._last + 1, self._last + 2
         self._next = {i: i + 1 for i in range(between)} | {between: 0}
-        self.start: GrammarState = frozenset({(0, ""), (self._empty, "")})
+        self.start_of_quad: GrammarState = frozenset({(0, "")})
+        self.start: GrammarState = self.start_of_quad | {(self._empty, "")}
 
     def advance(self, state: GrammarState, text: str) -> GrammarState:
         """The state after more text. It is empty if no valid target starts so."""

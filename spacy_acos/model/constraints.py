@@ -8,7 +8,9 @@ from .generation import Constraint
 from .tokenizer import Tokenizer
 
 
-def token_constraint(grammar: Grammar, tokenizer: Tokenizer) -> Constraint:
+def token_constraint(grammar: Grammar, tokenizer: Tokenizer, *, needs_quad: bool) -> Constraint:
+    """`needs_quad` also bars the first letters of the empty target, which lead nowhere else."""
+
     def text(token: int, is_first: bool) -> str:
         piece = tokenizer.piece(token)
         return piece.removeprefix(" ") if is_first else piece
@@ -16,7 +18,7 @@ def token_constraint(grammar: Grammar, tokenizer: Tokenizer) -> Constraint:
     @cache
     def state_after(tokens: tuple[int, ...]) -> GrammarState:
         if not tokens:
-            return grammar.start
+            return grammar.start_of_quad if needs_quad else grammar.start
         return grammar.advance(state_after(tokens[:-1]), text(tokens[-1], len(tokens) == 1))
 
     def allowed(tokens: Sequence[int], candidates: Sequence[int]) -> list[bool]:

@@ -98,7 +98,7 @@ class T5Extractor(Extractor):
             )
             if settings.constrained and (insists or self._is_faulty(results[text], request, view)):
                 grammar = verbalizer.codec(request.domain, view).grammar(request.passage)
-                constraints[text] = token_constraint(grammar, tokenizer)
+                constraints[text] = token_constraint(grammar, tokenizer, needs_quad=insists)
             if insists:
                 constraints[text] = not_starting_with(
                     search.no_opinion_token, constraints.get(text)
