@@ -70,6 +70,13 @@ def pipeline(nlp):
     return make
 
 
+@pytest.fixture
+def set_threads():
+    before = torch.get_num_threads()
+    yield torch.set_num_threads
+    torch.set_num_threads(before)
+
+
 def save_small_tokenizer(path):
     """T5's own, cut down, since a step costs most in the output layer. Gives its size."""
     source = hf_hub_download("google-t5/t5-small", "tokenizer.json")

@@ -11,13 +11,6 @@ CPU = torch.device("cpu")
 SOURCES = [[0] * (i % 7 + 1) for i in range(40)]
 
 
-@pytest.fixture
-def set_threads():
-    before = torch.get_num_threads()
-    yield torch.set_num_threads
-    torch.set_num_threads(before)
-
-
 @pytest.mark.parametrize(
     ("threads", "size", "shares"), [(1, 40, [1]), (2, 40, [1, 1]), (5, 40, [2, 3]), (2, 3, [2])]
 )

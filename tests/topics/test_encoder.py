@@ -39,15 +39,10 @@ def test_the_vectors_are_those_of_transformers():
 
 
 @pytest.mark.slow
-def test_a_forked_worker_encodes_after_its_parent_used_threads():
-    import torch
-
-    phrases, threads = [f"order {i} was late" for i in range(50)], torch.get_num_threads()
-    torch.set_num_threads(2)
-    try:
-        wanted = encoder.encode(phrases)
-        with multiprocessing.get_context("fork").Pool(1) as pool:
-            found = pool.apply_async(encoder.encode, [phrases]).get(120)
-    finally:
-        torch.set_num_threads(threads)
+def test_a_forked_worker_encodes_after_its_parent_used_threads(set_threads):
+    phrases = [f"order {i} was late" for i in range(50)]
+    set_threads(2)
+    wanted = encoder.encode(phrases)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        found = pool.apply_async(encoder.encode, [phrases]).get(120)
     assert found == pytest.approx(wanted, abs=1e-5)

@@ -27,6 +27,10 @@ class Memory(NamedTuple):
     edge_keys: Tensor  # (4, rows, words, width), for each of a quad's four edges
     other_domains: Tensor  # (rows, categories)
 
+    def select(self, rows: Tensor) -> "Memory":
+        parts = self._asdict().items()
+        return Memory(*(x[:, rows] if name == "edge_keys" else x[rows] for name, x in parts))
+
 
 class State(NamedTuple):
     hidden: Tensor  # (rows, width)
@@ -36,6 +40,9 @@ class State(NamedTuple):
     anchor: Tensor  # (rows)
     # Whether a word has been in an opinion, and in an aspect.
     used: Tensor  # (rows, words, 2)
+
+    def select(self, rows: Tensor) -> "State":
+        return State(*(part[rows] for part in self))
 
 
 class PointerDecoder(nn.Module):

@@ -9,7 +9,7 @@ from torch import Tensor
 from ..generation import Generation, Hypothesis
 from ..t5.network import MASKED
 from .choices import GO_ON, STOP, Slot
-from .decoder import Memory, PointerDecoder, State
+from .decoder import PointerDecoder
 
 # A passage of 128 words cannot hold more.
 MOST_QUADS = 48
@@ -25,7 +25,7 @@ def search(
     live = torch.arange(len(vectors), device=device)
     if beams > 1:
         spread = live.repeat_interleave(beams)
-        memory, state = _memory_of(memory, spread), State(*(part[spread] for part in state))
+        memory, state = memory.select(spread), state.select(spread)
     total = torch.full((len(live), beams), -inf, device=device)
     total[:, 0] = 0
     done = torch.zeros(total.numel(), dtype=torch.bool, device=device)
@@ -49,7 +49,7 @@ def search(
         choices = torch.cat([choices[parents], choice[:, None]], 1)
         log_probs = torch.cat([log_probs[parents], options[parents, choice][:, None]], 1)
         done = done[parents] | (total.flatten() < MASKED / 2)
-        state = decoder.choose(memory, State(*(part[parents] for part in state)), slot, choice)
+        state = decoder.choose(memory, state.select(parents), slot, choice)
         if slot != Slot.MORE:
             continue
         done |= choice != GO_ON
@@ -61,7 +61,7 @@ def search(
         if ended.any():
             # Most passages have one quad, and do not wait for the one that has ten.
             live, total, kept = live[~ended], total[~ended], (~ended).repeat_interleave(beams)
-            memory, state = _memory_of(memory, kept), State(*(part[kept] for part in state))
+            memory, state = memory.select(kept), state.select(kept)
             done, choices, log_probs = done[kept], choices[kept], log_probs[kept]
     return [Generation(found[i], exp(silent)) for i, silent in enumerate(no_opinion)]
 
@@ -72,11 +72,6 @@ def _hypotheses(total: Tensor, choices: Tensor, log_probs: Tensor) -> list[list[
         [_hypothesis(*made) for score, *made in zip(*row, strict=True) if score > MASKED / 2]
         for row in zip(total.tolist(), choices.tolist(), log_probs.tolist(), strict=True)
     ]
-
-
-def _memory_of(memory: Memory, rows: Tensor) -> Memory:
-    parts = memory._asdict().items()
-    return Memory(*(x[:, rows] if name == "edge_keys" else x[rows] for name, x in parts))
 
 
 def _hypothesis(choices: list[int], log_probs: list[float]) -> Hypothesis:
