@@ -1,6 +1,7 @@
 """The research commands from end to end, with a tiny model on the project's own sample."""
 
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -33,11 +34,14 @@ def run(tmp_path, monkeypatch, capsys):
 
 def test_tsne_draws_its_figure_and_fills_two_cells_of_table_4(run, tiny_t5):
     scale = ["--model", tiny_t5, "--epochs", 12, "--learn-rate", 0.01]
-    run(tsne, *scale)
+    first = run(tsne, *scale)
     assert Path("metrics/tsne.png").read_bytes().startswith(b"\x89PNG")
     table = run(experiments, "scl-4", *scale, "--seeds")
     filled = [line.split(" | ")[0] for line in table.splitlines() if "(n=1)" in line]
     assert filled == ["| GEN-SCL-NAT", "| − All SCL"]
+    shutil.rmtree("training")
+    again = run(tsne, *scale)
+    assert "Training" not in again and "| without SCL |" in again and first.endswith(again)
 
 
 def test_new_domain_reports_the_run_that_it_saved(run, tiny_t5):
