@@ -9,7 +9,15 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ..model.t5.network import MASKED, Architecture, Linear, Network, attention_kernels, dissect
+from ..model.t5.network import (
+    MASKED,
+    Architecture,
+    Linear,
+    Network,
+    attention_kernels,
+    dissect,
+    gather,
+)
 from ..model.t5.weights import is_adapted
 from .contrastive import CHARACTERISTICS, ContrastiveHeads
 from .packing import IGNORED, Packed
@@ -53,20 +61,36 @@ class Objective:
         def apart(queries: Tensor, keys: Tensor) -> Tensor:
             return ((queries[:, None, :, None] != keys[:, None, None, :]) * MASKED).to(self._dtype)
 
+        source_real, target_real = self._real(source_owner), self._real(target_owner)
         with attention_kernels():
             bias = network.position_bias("encoder", source.shape[1])
-            memory = network.encode(source, bias + apart(source_owner, source_owner))
+            memory = network.encode(source, bias + apart(source_owner, source_owner), source_real)
             bias = network.position_bias("decoder", target.shape[1])
             hidden = network.decode(
                 previous,
                 bias + apart(target_owner, target_owner),
                 memory.to(self._dtype),
                 apart(target_owner, source_owner),
+                target_real,
+                source_real,
             )
-        generation = self._generation_loss(hidden.flatten(0, 1), target.flatten(), source.flatten())
+        generation = self._generation_loss(
+            hidden.flatten(0, -2), gather(target, target_real).flatten(), source.flatten()
+        )
         examples = torch.arange(len(batch.classes), device=source.device)
-        summed = (examples[:, None] == source_owner.flatten()).float() @ memory.flatten(0, 1)
+        is_own = examples[:, None] == gather(source_owner, source_real).flatten()
+        summed = is_own.float() @ memory.flatten(0, -2)
         return torch.cat([generation[None], self._heads(summed, batch.classes)])
+
+    def _real(self, owners: Tensor) -> Tensor | None:
+        """The flat places that go through the linear layers. Fused, the shapes must not vary."""
+        if self._fuse:
+            return None
+        is_padding = owners.flatten() < 0
+        # In bf16 each count is a kernel to compile, so a little padding stays.
+        multiple = 16 if self._dtype == torch.bfloat16 else 1
+        count = -(-int((~is_padding).sum()) // multiple) * multiple
+        return is_padding.argsort(stable=True)[:count]
 
     def _generation_loss(self, hidden: Tensor, target: Tensor, source: Tensor) -> Tensor:
         """Hidden states (tokens, width), against the token that each should predict (tokens)."""

@@ -88,6 +88,16 @@ def test_packed_rows_give_transformers_loss_and_gradients(tiny_t5, examples, ran
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-3)
 
 
+@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-5), (torch.bfloat16, 0.02)])
+def test_leaving_out_the_padding_changes_no_loss(tiny_t5, examples, dtype, tolerance):
+    model, heads = Checkpoint(tiny_t5).load(), ContrastiveHeads(64, 0.25).eval()
+    batch, losses = pack(examples, 4, 0, multiple=8), []
+    for keeps_padding in (True, False):
+        torch.manual_seed(0)
+        losses.append(Objective(model, heads, dtype, fuse=keeps_padding)(batch, 0.0))
+    torch.testing.assert_close(*losses, atol=0, rtol=tolerance)
+
+
 @pytest.mark.parametrize("rank", [0, 8])
 @pytest.mark.parametrize("static", [False, True])
 def test_steps_lower_the_loss(tiny_t5, examples, device, rank, static):

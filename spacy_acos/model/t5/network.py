@@ -123,35 +123,34 @@ class Network:
 
         With `real`, the flat indices of all that is not padding, it gives (len(real), width).
         """
-        rows, length = tokens.shape
+        attention = self._self_attention("encoder", tokens, bias, real)
+        return self.run("encoder", gather(tokens, real), attention)
 
-        def self_attention(layer: int, x: Tensor) -> Tensor:
-            qkv = self.linears[f"encoder.{layer}.self_qkv"](x)
-            if real is None:
-                return self.attend_to_self(qkv, bias)
-            attended = self.attend_to_self(spread(qkv, real, rows, length), bias)
-            return attended.flatten(0, 1).index_select(0, real)
-
-        return self.run(
-            "encoder", tokens if real is None else tokens.flatten()[real], self_attention
-        )
-
-    def decode(self, tokens: Tensor, bias: Tensor, memory: Tensor, cross_bias: Tensor) -> Tensor:
+    def decode(
+        self,
+        tokens: Tensor,
+        bias: Tensor,
+        memory: Tensor,
+        cross_bias: Tensor,
+        real: Tensor | None = None,
+        memory_real: Tensor | None = None,
+    ) -> Tensor:
         """All positions at once, for training.
 
-        Tokens (rows, target length) and memory (rows, source length, width) give (rows, target
-        length, width).
+        Tokens (rows, target length) and what `encode` gave with `memory_real` give (rows, target
+        length, width), or with `real`, (len(real), width).
         """
-
-        def self_attention(layer: int, x: Tensor) -> Tensor:
-            return self.attend_to_self(self.linears[f"decoder.{layer}.self_qkv"](x), bias)
+        rows, _, length, memory_length = cross_bias.shape
 
         def cross_attention(layer: int, x: Tensor) -> Tensor:
-            (query,) = self.split_heads(self.linears[f"decoder.{layer}.cross_q"](x))
-            key, value = self.split_heads(self.linears[f"decoder.{layer}.cross_kv"](memory))
-            return self.attend(query, key, value, cross_bias)
+            asked = self.linears[f"decoder.{layer}.cross_q"](x)
+            offered = self.linears[f"decoder.{layer}.cross_kv"](memory)
+            (query,) = self.split_heads(spread(asked, real, rows, length))
+            key, value = self.split_heads(spread(offered, memory_real, rows, memory_length))
+            return gather(self.attend(query, key, value, cross_bias), real)
 
-        return self.run("decoder", tokens, self_attention, cross_attention)
+        attention = self._self_attention("decoder", tokens, bias, real)
+        return self.run("decoder", gather(tokens, real), attention, cross_attention)
 
     def run(
         self,
@@ -218,6 +217,15 @@ class Network:
             bias = bias.masked_fill(offset > 0, MASKED)
         return bias.to(self.dtype).contiguous()
 
+    def _self_attention(
+        self, side: str, tokens: Tensor, bias: Tensor, real: Tensor | None
+    ) -> Attend:
+        def attention(layer: int, x: Tensor) -> Tensor:
+            qkv = spread(self.linears[f"{side}.{layer}.self_qkv"](x), real, *tokens.shape)
+            return gather(self.attend_to_self(qkv, bias), real)
+
+        return attention
+
     def _norm(self, name: str, x: Tensor) -> Tensor:
         return F.rms_norm(x, x.shape[-1:], self.tensors[name], self.architecture.epsilon)
 
@@ -241,7 +249,14 @@ _ACTIVATIONS: dict[str, Linear] = {
 }
 
 
-def spread(flat: Tensor, real: Tensor, rows: int, length: int) -> Tensor:
-    """Put the real tokens' vectors (tokens, width) back into (rows, length, width)."""
+def gather(padded: Tensor, real: Tensor | None) -> Tensor:
+    """The real tokens (tokens, …) of (rows, length, …). With no `real`, the padding stays."""
+    return padded if real is None else padded.flatten(0, 1).index_select(0, real)
+
+
+def spread(flat: Tensor, real: Tensor | None, rows: int, length: int) -> Tensor:
+    """Undo `gather`: put the vectors (tokens, width) back into (rows, length, width)."""
+    if real is None:
+        return flat
     padded = flat.new_zeros(rows * length, flat.shape[-1]).index_copy_(0, real, flat)
     return padded.unflatten(0, (rows, length))
