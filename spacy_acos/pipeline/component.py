@@ -165,6 +165,11 @@ class AcosGenerator(TrainablePipe):
         if self._session:
             self._session.step(sgd)
 
+    @property
+    def steps_passed_over(self) -> int:
+        """Those that a resumed run had done before, which give no losses."""
+        return self._session.steps_passed_over if self._session else 0
+
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
         examples = list(examples)
         if self._session:

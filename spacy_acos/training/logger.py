@@ -40,7 +40,7 @@ class _Log:
     def __init__(self, nlp: Language, stdout: IO[str]) -> None:
         self._nlp, self._stdout = nlp, stdout
         self._name = next(n for n, made in nlp.pipe_factories.items() if made == "acos_generator")
-        self._step = -1
+        self._step, self._steps_logged = -1, 0
         self._latest: dict[str, Any] = {"step": -1}
         # Until the time has been told.
         self._planned = planned_steps(nlp.config.interpolate()["training"])
@@ -52,11 +52,8 @@ class _Log:
         """`info` is only given after an evaluation."""
         self._step += 1
         if info is not None:
-            steps, self._latest = info["step"] - self._latest["step"], info
-            sums = (info["losses"].get(f"{self._name}_{part}", 0) for part in _LOSSES)
-            losses = (f"{total / steps:.4f}" for total in sums)
-            scores = _percentages(info["other_scores"])
-            self._write(info["epoch"], info["step"], *losses, *scores, info["seconds"])
+            self._latest = info
+            self._write_evaluation(info)
         elif self._planned:
             self._step_seconds.append(monotonic() - self._step_began)
             self._tell_time()
@@ -67,6 +64,17 @@ class _Log:
         if self._step > self._latest["step"] and sys.exception() is None:
             scores = _percentages(score_last_step(self._nlp, self._latest))
             self._write("last", self._step, *[""] * len(_LOSSES), *scores)
+
+    def _write_evaluation(self, info: dict[str, Any]) -> None:
+        """With the mean losses since the last row. Steps that were passed over get no row."""
+        component: Any = self._nlp.get_pipe(self._name)
+        trained = info["step"] + 1 - component.steps_passed_over
+        if steps := trained - self._steps_logged:
+            self._steps_logged = trained
+            sums = (info["losses"].get(f"{self._name}_{part}", 0) for part in _LOSSES)
+            losses = (f"{total / steps:.4f}" for total in sums)
+            scores = _percentages(info["other_scores"])
+            self._write(info["epoch"], info["step"], *losses, *scores, info["seconds"])
 
     def _tell_time(self) -> None:
         seconds = self._step_seconds

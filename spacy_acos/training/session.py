@@ -46,6 +46,7 @@ class TrainingSession:
         self._trainer: Trainer | None = None
         self._resume_point: ResumePoint | None = None
         self._weights_changed = False
+        self.steps_passed_over = 0
         # The training passages, until dev data has been checked against them.
         self._trained_keys: set[str] = set()
 
@@ -121,6 +122,7 @@ class TrainingSession:
         }
         self._trainer.step(**adam)
         if self._resume_point:
+            self.steps_passed_over += self._resume_point.is_catching_up
             self._resume_point.record(adam)
             self._resume_point.end_step()
         self._weights_changed = True

@@ -10,7 +10,7 @@ from spacy.util import load_config
 
 from research.configs import BASE
 from spacy_acos.corpus.docs import read_examples, write_docs
-from spacy_acos.training import logger
+from spacy_acos.training import logger, resuming
 
 pytestmark = pytest.mark.filterwarnings("ignore::spacy_acos.AcosWarning")
 
@@ -65,3 +65,18 @@ def test_the_time_left_is_told_once(run, monkeypatch):
     monkeypatch.setattr(logger, "monotonic", count(step=60).__next__)
     told = [line for line in run(16).splitlines() if "in all" in line]
     assert told == ["16 steps in all, which leaves about 5 minutes."]
+
+
+def test_a_resumed_run_logs_the_losses_of_its_own_steps(run, tmp_path, monkeypatch):
+    def losses(steps, frequency, **more):
+        log = run(8, **{"training.max_steps": steps, "training.eval_frequency": frequency}, **more)
+        rows = (line.split() for line in log.splitlines())
+        return {int(row[1]): float(row[2]) for row in rows if row[0].isdigit()}
+
+    monkeypatch.setattr(resuming, "SECONDS_BETWEEN_SAVES", 0)
+    resumable = {"initialize.components.acos_generator.resume_file": str(tmp_path / "resume.pt")}
+    unbroken = losses(6, 1)
+    assert max(losses(4, 1, **resumable)) == 4
+    assert losses(6, 3, **resumable) == {
+        6: pytest.approx((unbroken[5] + unbroken[6]) / 2, abs=1e-3)
+    }
