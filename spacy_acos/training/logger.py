@@ -40,7 +40,7 @@ class _Log:
     def __init__(self, nlp: Language, stdout: IO[str]) -> None:
         self._nlp, self._stdout = nlp, stdout
         self._name = next(n for n, made in nlp.pipe_factories.items() if made == "acos_generator")
-        self._step, self._steps_logged = -1, 0
+        self._step = -1
         self._latest: dict[str, Any] = {"step": -1}
         # Until the time has been told.
         self._planned = planned_steps(nlp.config.interpolate()["training"])
@@ -52,8 +52,8 @@ class _Log:
         """`info` is only given after an evaluation."""
         self._step += 1
         if info is not None:
-            self._latest = info
             self._write_evaluation(info)
+            self._latest = info
         elif self._planned:
             self._step_seconds.append(monotonic() - self._step_began)
             self._tell_time()
@@ -68,9 +68,8 @@ class _Log:
     def _write_evaluation(self, info: dict[str, Any]) -> None:
         """With the mean losses since the last row. Steps that were passed over get no row."""
         component: Any = self._nlp.get_pipe(self._name)
-        trained = info["step"] + 1 - component.steps_passed_over
-        if steps := trained - self._steps_logged:
-            self._steps_logged = trained
+        first_step = max(self._latest["step"] + 1, component.steps_passed_over)
+        if steps := info["step"] + 1 - first_step:
             sums = (info["losses"].get(f"{self._name}_{part}", 0) for part in _LOSSES)
             losses = (f"{total / steps:.4f}" for total in sums)
             scores = _percentages(info["other_scores"])
