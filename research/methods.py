@@ -63,19 +63,21 @@ class Scale:
     epochs: int | None = None
     learn_rate: float | None = None
     lora: bool = False
+    batch_size: int | None = None
 
     @staticmethod
     def add_options(parser: ArgumentParser) -> None:
         parser.add_argument("--model", help="another checkpoint, such as google-t5/t5-small")
         parser.add_argument("--epochs", type=int)
         parser.add_argument("--learn-rate", type=float)
+        parser.add_argument("--batch-size", type=int)
         parser.add_argument(
             "--lora", action="store_true", help="the base config's recipe in place of `paper`"
         )
 
     @classmethod
     def of(cls, args: Namespace) -> "Scale":
-        return cls(args.model, args.epochs, args.learn_rate, args.lora)
+        return cls(args.model, args.epochs, args.learn_rate, args.lora, args.batch_size)
 
     @property
     def name(self) -> str:
@@ -84,6 +86,7 @@ class Scale:
             self.lora and "lora",
             self.epochs and f"{self.epochs}-epochs",
             self.learn_rate and f"rate-{self.learn_rate:g}",
+            self.batch_size and f"batch-{self.batch_size}",
         ]
         return "_".join(str(part) for part in parts if part) or "as-published"
 
@@ -93,6 +96,7 @@ class Scale:
             f"{COMPONENT}.model": self.model,
             "training.max_epochs": self.epochs,
             "training.optimizer.learn_rate.learn_rate": self.learn_rate,
+            "training.batcher.size": self.batch_size,
         }
         return {key: value for key, value in values.items() if value}
 

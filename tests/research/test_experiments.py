@@ -7,7 +7,7 @@ import srsly
 from spacy.util import load_config
 
 from research import datasets, experiments, results
-from research.methods import CONFIGS, METHODS, Scale, overrides_for
+from research.methods import CONFIGS, METHODS, Scale, overrides_for, recipe
 from research.published import TABLES
 from spacy_acos import AcosError
 from spacy_acos.formats import create_format
@@ -36,6 +36,14 @@ def test_the_papers_settings():
 def test_a_table_with_no_runs_says_so(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert "not run" in experiments.render_table(TABLES[name], Scale())
+
+
+def test_a_batch_size_reaches_the_schedule_and_keeps_its_runs_apart():
+    scale = Scale(lora=True, batch_size=32)
+    name, overrides = recipe("gen-scl-nat", "restaurant", scale)
+    training = load_config(CONFIGS / f"{name}.cfg", overrides, interpolate=True)["training"]
+    assert training["batcher"]["size"] == training["optimizer"]["learn_rate"]["batch_size"] == 32
+    assert scale.name == "lora_batch-32"
 
 
 def test_finished_runs_are_skipped_and_compared(tmp_path, monkeypatch, capsys):
