@@ -1,20 +1,12 @@
 """Finished runs: their test scores, one JSON file each."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from spacy.language import Language
-
 from spacy_acos.atomic import replacing
-from spacy_acos.corpus.docs import read_examples
-from spacy_acos.evaluation import evaluate
-from spacy_acos.formats.codec import NORMALIZATIONS
-from spacy_acos.loading import generator_of
 
 from .methods import Scale
-from .prepare import corpus_path
 from .published import Column
 
 RESULTS = Path("metrics/runs")
@@ -29,17 +21,6 @@ def save_result(path: Path, scores: dict[str, Any]) -> None:
     """Whole or not at all, since a file's presence marks its run as finished."""
     with replacing(path) as unfinished:
         unfinished.write_text(json.dumps({"format_version": FORMAT_VERSION, **scores}, indent=1))
-
-
-def score_on_test(nlp: Language, dataset: str) -> dict[str, Any]:
-    """The scores under each normalisation."""
-    examples, scores = list(read_examples(corpus_path(dataset, "test"), nlp)), {}
-    component = generator_of(nlp)
-    for mode in NORMALIZATIONS:
-        decoding = replace(component.settings.decoding, normalization=mode)
-        component.settings = replace(component.settings, decoding=decoding)
-        scores[mode] = evaluate(nlp, examples)
-    return scores
 
 
 def f1_scores(scale: Scale, column: Column, method: str, normalization: str) -> list[float]:

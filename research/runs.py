@@ -10,7 +10,8 @@ from spacy.language import Language
 from spacy_acos.atomic import replacing
 
 from .methods import COMPONENT, INITIALIZE, Scale, recipe, train
-from .results import result_path, save_result, score_on_test
+from .results import result_path, save_result
+from .scoring import score_on_test
 
 _FOLDER = Path("training/runs")
 

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from research import experiments, new_domain, prepare, tsne
+from research import experiments, new_domain, prepare, scoring, tsne
 from research.methods import CONFIGS
 from spacy_acos import AcosError
 from spacy_acos.corpus.reading import read_records
+from spacy_acos.model.t5.fast_engine import FastEngine
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::spacy_acos.AcosWarning")]
 
@@ -42,6 +43,29 @@ def test_tsne_draws_its_figure_and_fills_two_cells_of_table_4(run, tiny_t5):
     shutil.rmtree("training")
     again = run(tsne, *scale)
     assert "Training" not in again and "| without SCL |" in again and first.endswith(again)
+
+
+def test_sharing_targets_saves_a_third_of_the_searches_and_changes_no_score(
+    run, tiny_t5, monkeypatch
+):
+    scale = ["--model", tiny_t5, "--epochs", 12, "--learn-rate", 0.01]
+    cell = ["scl-4", *scale, "--datasets", "restaurant", "--seeds", 0, "--methods", "no-scl"]
+    searches, generate = [], FastEngine.generate
+    monkeypatch.setattr(FastEngine, "generate", lambda *a: searches.append(a) or generate(*a))
+
+    def score():
+        searches.clear()
+        run(experiments, *cell, "--keep")
+        (result,) = Path("metrics").rglob("0.json")
+        scores = json.loads(result.read_bytes())
+        result.unlink()
+        return scores, len(searches)
+
+    score()
+    shared = score()
+    monkeypatch.setattr(scoring, "_RememberingEngine", lambda engine: engine)
+    scores, unshared = score()
+    assert (shared, unshared) == ((scores, 2), 3)
 
 
 def test_new_domain_reports_the_run_that_it_saved(run, tiny_t5):

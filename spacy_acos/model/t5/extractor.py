@@ -44,7 +44,7 @@ class T5Extractor(Extractor):
         self, verbalizer: Verbalizer, engine: Engine, drafting: Drafting | None = None
     ) -> None:
         super().__init__(verbalizer)
-        self._engine, self._drafting = engine, drafting
+        self.engine, self._drafting = engine, drafting
 
     def propose(
         self, requests: Sequence[Request], settings: DecodingSettings, calibration: Calibration
@@ -87,7 +87,7 @@ class T5Extractor(Extractor):
         if self._drafting and not view and self._drafting.suits(requests, search):
             generations = self._drafting.generate([*distinct.values()], [*sources.values()], search)
         else:
-            generations = self._engine.generate([*sources.values()], search)
+            generations = self.engine.generate([*sources.values()], search)
         results = dict(zip(sources, generations, strict=True))
         # A constraint changes nothing where the free result meets it, so only the rest pay.
         constraints: dict[str, Constraint] = {}
@@ -105,7 +105,7 @@ class T5Extractor(Extractor):
                 )
         if constraints:
             retried = [sources[text] for text in constraints]
-            again = self._engine.generate(retried, search, [*constraints.values()])
+            again = self.engine.generate(retried, search, [*constraints.values()])
             results.update(zip(constraints, again, strict=True))
         return [results[text] for text in texts]
 
