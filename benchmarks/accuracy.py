@@ -3,10 +3,10 @@
 from research.bundle.calibrate import HEADLINE_DOMAINS
 from research.bundle.cases import decode
 from research.bundle.sources import Sources
-from spacy_acos.loading import generator_of, load_pipeline
 from spacy_acos.model.checkpoint import BUNDLED, FAST
+from spacy_acos.pipeline.loading import generator_of, load_pipeline
 from spacy_acos.text.domains import GENERAL
-from spacy_acos.tuning.cases import prf, silent_share
+from spacy_acos.training.cases import prf, silent_share
 
 
 def accuracy_rows(copies: str, device: str) -> list[list[str]]:

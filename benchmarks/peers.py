@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from spacy_acos.model.checkpoint import Checkpoint
-from spacy_acos.model.tokenizer import Tokenizer
+from spacy_acos.model.t5.tokenizer import Tokenizer
 
 # Source token ids in, target token ids out.
 Generate = Callable[[Sequence[list[int]]], list[list[int]]]

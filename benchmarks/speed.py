@@ -19,8 +19,8 @@ from spacy.scorer import PRFScore
 
 from research.command import create_parser, markdown_table, run_command
 from research.datasets import sentences
-from spacy_acos.char_quad import TERMS, CharQuad
 from spacy_acos.corpus.record import Record
+from spacy_acos.doc.char_quad import TERMS, CharQuad
 from spacy_acos.model.checkpoint import FAST, Checkpoint
 from spacy_acos.model.device import choose_device
 from spacy_acos.model.loaded import LoadedModel

@@ -12,9 +12,9 @@ from research.command import create_parser, run_command
 from research.methods import overrides_for, train
 from research.prepare import corpus_path, ensure_prepared
 from spacy_acos.corpus.docs import read_examples
-from spacy_acos.loading import generator_of
 from spacy_acos.model.device import choose_device
 from spacy_acos.model.t5.network import dissect
+from spacy_acos.pipeline.loading import generator_of
 from spacy_acos.training.gold import gold_passages
 from spacy_acos.training.settings import TrainingSettings
 from spacy_acos.training.tokenizing import GoldTokenizer

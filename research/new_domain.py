@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from spacy_acos.char_quad import ELEMENTS
 from spacy_acos.cli.options import tell
 from spacy_acos.corpus.record import Record, quads_of
-from spacy_acos.loading import generator_of, load_pipeline
-from spacy_acos.tuning.run import Run
-from spacy_acos.tuning.split import hold_out
-from spacy_acos.tuning.start import score, score_untrained
+from spacy_acos.doc.char_quad import ELEMENTS
+from spacy_acos.pipeline.loading import generator_of, load_pipeline
+from spacy_acos.training.run import Run
+from spacy_acos.training.split import hold_out
+from spacy_acos.training.start import score, score_untrained
 
 from .bundle.cases import evenly_spaced
 from .command import create_parser, markdown_table, mean_and_spread, run_command

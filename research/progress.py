@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.util import registry
 from tqdm import tqdm
 
-from spacy_acos.loading import generator_of
+from spacy_acos.pipeline.loading import generator_of
 from spacy_acos.training.schedule import planned_steps
 
 PROGRESS = "research.Progress.v1"

@@ -10,7 +10,7 @@ from sklearn.neighbors import NearestNeighbors
 from spacy.language import Language
 
 from spacy_acos.corpus.record import Record
-from spacy_acos.loading import generator_of
+from spacy_acos.pipeline.loading import generator_of
 from spacy_acos.text.normalize import normalize
 
 NEIGHBOURS = 10

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from spacy_acos.char_quad import SPLITS
+from spacy_acos.doc.char_quad import SPLITS
 
 
 class Row(NamedTuple):

@@ -2,13 +2,13 @@
 
 from spacy.scorer import PRFScore
 
-from spacy_acos.char_quad import elements_of
 from spacy_acos.corpus.record import Record
+from spacy_acos.doc.char_quad import elements_of
 from spacy_acos.formats import create_format, registry
 from spacy_acos.formats.codec import Codec
 from spacy_acos.formats.scheme import Scheme, describe
 from spacy_acos.model.checkpoint import BUNDLED, Checkpoint
-from spacy_acos.model.tokenizer import Tokenizer
+from spacy_acos.model.t5.tokenizer import Tokenizer
 from spacy_acos.pipeline.scorer import key_of
 from spacy_acos.text.normalize import normalize
 

@@ -9,8 +9,9 @@ from typing import Any
 import pyarrow
 
 from .errors import AcosError
-from .extraction.analysis import analyze, chunks, readable, review_fault
-from .files.results import (
+from .pipeline.loading import generator_of, load_pipeline
+from .runs.analysis import analyze, chunks, readable, review_fault
+from .runs.results import (
     CATEGORY_FIELDS,
     ERROR,
     LANGUAGE,
@@ -20,7 +21,6 @@ from .files.results import (
     input_columns,
     language_field,
 )
-from .loading import generator_of, load_pipeline
 
 __all__ = ["AcosExtractor"]
 

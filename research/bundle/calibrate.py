@@ -2,7 +2,7 @@
 
 from spacy_acos.model.calibration import Calibration
 from spacy_acos.text.domains import GENERAL
-from spacy_acos.tuning.calibrate import (
+from spacy_acos.training.calibrate import (
     CUTS,
     MOST_SILENT,
     CasesByDomain,
@@ -11,7 +11,7 @@ from spacy_acos.tuning.calibrate import (
     fit_scores,
     lowest_cut,
 )
-from spacy_acos.tuning.cases import false_alarms, silent_share
+from spacy_acos.training.cases import false_alarms, silent_share
 
 # With `MOST_SILENT`, what the general domain must stay under.
 MOST_FALSE_ALARMS = 0.30

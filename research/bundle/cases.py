@@ -10,10 +10,10 @@ from spacy.language import Language
 
 from spacy_acos.atomic import replacing
 from spacy_acos.corpus.record import Record
-from spacy_acos.loading import generator_of
 from spacy_acos.model.calibration import Calibration
+from spacy_acos.pipeline.loading import generator_of
 from spacy_acos.text.domains import GENERAL
-from spacy_acos.tuning.cases import Case, collect
+from spacy_acos.training.cases import Case, collect
 
 from .calibrate import HEADLINE_DOMAINS
 from .sources import Sources, opinionated

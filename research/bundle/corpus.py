@@ -9,7 +9,7 @@ import spacy
 
 from spacy_acos.corpus.docs import to_docs, write_docs
 from spacy_acos.corpus.record import Record, one_sentence
-from spacy_acos.loading import load_pipeline
+from spacy_acos.pipeline.loading import load_pipeline
 from spacy_acos.text.normalize import sentence_key
 
 from ..command import create_parser, run_command

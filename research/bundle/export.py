@@ -10,12 +10,12 @@ from safetensors.torch import load_file, save_file
 from spacy.language import Language
 
 from spacy_acos.errors import AcosError
-from spacy_acos.loading import generator_of, load_pipeline
 from spacy_acos.model.calibration import Calibration
 from spacy_acos.model.checkpoint import CHECKSUMS_FILE, Checkpoint
 from spacy_acos.model.integrity import write_checksums
 from spacy_acos.model.saving import save_model
 from spacy_acos.model.spec import SPEC_FILE
+from spacy_acos.pipeline.loading import generator_of, load_pipeline
 from spacy_acos.text.domains import GENERAL
 
 from ..command import create_parser, run_command

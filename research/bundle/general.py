@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from spacy_acos.char_quad import TERMS, CharQuad
 from spacy_acos.corpus.record import Record, one_sentence
+from spacy_acos.doc.char_quad import TERMS, CharQuad
 from spacy_acos.text.domains import GENERAL
 
 from ..datasets import fetch

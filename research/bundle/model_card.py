@@ -4,8 +4,8 @@ from pathlib import Path
 
 from spacy_acos.model.calibration import Calibration
 from spacy_acos.text.domains import GENERAL
-from spacy_acos.tuning.calibrate import CasesByDomain
-from spacy_acos.tuning.cases import false_alarms, prf, silent_share
+from spacy_acos.training.calibrate import CasesByDomain
+from spacy_acos.training.cases import false_alarms, prf, silent_share
 
 from ..command import markdown_table
 from .calibrate import HEADLINE_DOMAINS

@@ -9,9 +9,9 @@ from dataclasses import replace
 from spacy.language import Language
 
 from spacy_acos.corpus.record import Record, one_sentence
-from spacy_acos.loading import generator_of
 from spacy_acos.model.settings import DecodingSettings
-from spacy_acos.model.verbalizer import Request
+from spacy_acos.model.t5.verbalizer import Request
+from spacy_acos.pipeline.loading import generator_of
 from spacy_acos.text.normalize import normalize
 
 from .unlabelled import Shares, Unlabelled

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from spacy.language import Language
 
-from spacy_acos.char_quad import extent
 from spacy_acos.corpus.record import Record
-from spacy_acos.loading import generator_of
+from spacy_acos.doc.char_quad import extent
+from spacy_acos.pipeline.loading import generator_of
 from spacy_acos.text.language import foreign_language
 from spacy_acos.text.normalize import Passage, sentence_key
 

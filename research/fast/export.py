@@ -4,10 +4,10 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from spacy_acos.loading import generator_of, load_pipeline
 from spacy_acos.model.checkpoint import CHECKSUMS_FILE, POINTER_FILE, Checkpoint
 from spacy_acos.model.integrity import write_checksums
 from spacy_acos.model.spec import POINTER
+from spacy_acos.pipeline.loading import generator_of, load_pipeline
 
 from ..bundle.export import add_limit_options, calibrate_and_score, check_replaceable
 from ..bundle.sources import Sources

@@ -6,10 +6,10 @@ from statistics import mean
 import torch
 
 from spacy_acos.atomic import replacing
-from spacy_acos.loading import generator_of, load_pipeline
 from spacy_acos.model.device import choose_device
 from spacy_acos.model.pointer.decoder import PointerDecoder
 from spacy_acos.model.pointer.storing import save_pointer
+from spacy_acos.pipeline.loading import generator_of, load_pipeline
 
 from ..command import create_parser, run_command
 from .learning import create_optimizer, run_epoch, standardize

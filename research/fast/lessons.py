@@ -8,8 +8,7 @@ import torch
 from tqdm import tqdm
 
 from spacy_acos.atomic import replacing
-from spacy_acos.char_quad import CharQuad
-from spacy_acos.loading import generator_of, load_pipeline
+from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.model.device import choose_device
 from spacy_acos.model.loaded import LoadedModel
 from spacy_acos.model.pointer.choices import Labels, write_choices
@@ -19,7 +18,8 @@ from spacy_acos.model.spec import ModelSpec
 from spacy_acos.model.t5.encoding import encode_sources
 from spacy_acos.model.t5.factory import create_network
 from spacy_acos.model.t5.network import Network
-from spacy_acos.model.verbalizer import Request
+from spacy_acos.model.t5.verbalizer import Request
+from spacy_acos.pipeline.loading import generator_of, load_pipeline
 from spacy_acos.text.normalize import normalize
 
 from ..bundle.sources import Sources

@@ -7,9 +7,9 @@ from pathlib import Path
 from ..atomic import replacing
 from ..corpus.docs import read_examples
 from ..errors import AcosError
-from ..evaluation import evaluate
 from ..formats.codec import NORMALIZATIONS
-from ..loading import load_pipeline
+from ..pipeline.loading import load_pipeline
+from ..training.evaluation import evaluate
 from .options import (
     add_categories_option,
     add_model_options,

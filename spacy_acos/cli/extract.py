@@ -8,11 +8,11 @@ from itertools import product
 from pathlib import Path
 
 from ..errors import AcosError, counted
-from ..extraction.layouts import LABEL_STUDIO, QUADS, WIDE
-from ..extraction.output import Output
-from ..files.manifest import JOURNAL_SUFFIX
-from ..files.results import ERROR
-from ..files.writers import json_line
+from ..runs.layouts import LABEL_STUDIO, QUADS, WIDE
+from ..runs.manifest import JOURNAL_SUFFIX
+from ..runs.output import Output
+from ..runs.results import ERROR
+from ..tables.writers import json_line
 from .options import is_same_file, tell
 from .records import SOME_BAD_ROWS, add_input_arguments, input_paths, open_records
 

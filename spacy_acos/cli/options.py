@@ -11,8 +11,8 @@ from typing import Any
 from tqdm import tqdm
 
 from ..errors import AcosError
-from ..files.text import DEFAULT_ENCODING
 from ..model.settings import DECODINGS
+from ..tables.text import DEFAULT_ENCODING
 from ..topics.category_files import read_categories
 
 _SETTINGS = ("model", "domain", "decoding", "threshold", "device")

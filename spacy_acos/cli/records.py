@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..extraction.earlier import EarlierResults
-from ..extraction.job import Job
-from ..extraction.source import Source
-from ..files.manifest import finished_manifest
-from ..files.results import holds_results
-from ..files.tables import FILE_FORMATS, Table
+from ..runs.earlier import EarlierResults
+from ..runs.job import Job
+from ..runs.manifest import finished_manifest
+from ..runs.results import holds_results
+from ..runs.source import Source
+from ..tables.tables import FILE_FORMATS, Table
 from .options import (
     add_categories_option,
     add_model_options,

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from ..atomic import replacing
 from ..errors import AcosError, counted
-from ..extraction.source import Source
-from ..files.manifest import manifest_path
-from ..files.results import ERROR
 from ..report.columns import choose_columns
 from ..report.options import Options
 from ..report.reviews import read_cells, read_review
+from ..runs.manifest import manifest_path
+from ..runs.results import ERROR
+from ..runs.source import Source
 from .options import check_output, tell
 from .records import SOME_BAD_ROWS, add_input_arguments, input_paths, open_records
 

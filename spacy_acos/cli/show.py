@@ -4,11 +4,11 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..char_quad import TERMS
+from ..doc.char_quad import TERMS
 from ..errors import AcosError
-from ..extraction.analysis import language_of_doc, readable, review_fault
-from ..files.tables import FILE_FORMATS
-from ..loading import generator_of, load_pipeline
+from ..pipeline.loading import generator_of, load_pipeline
+from ..runs.analysis import language_of_doc, readable, review_fault
+from ..tables.tables import FILE_FORMATS
 from ..text.tokenizing import make_doc
 from .options import add_categories_option, add_model_options, format_table, model_settings
 

@@ -16,7 +16,7 @@ from .convert import add_read_options, read_options
 from .options import add_overwrite_option, format_table, tell
 
 if TYPE_CHECKING:
-    from ..tuning.run import Outcome
+    from ..training.run import Outcome
 
 _DEFAULT_DOMAIN = "custom"
 # Fewer dev texts than this, and a score is little more than a hint.
@@ -44,8 +44,8 @@ def _positive(text: str) -> int:
 
 def run(args: Namespace) -> int:
     # Here, since SciPy's optimisers would slow the start of every other command.
-    from ..tuning.run import Run
-    from ..tuning.split import hold_out
+    from ..training.run import Run
+    from ..training.split import hold_out
 
     paths = [*args.files, *filter(None, [args.dev])]
     _check_output(args.output, [*paths, *filter(None, [args.categories])], args.overwrite)
@@ -103,7 +103,7 @@ def _name_domain(records: Sequence[Record], given: str | None) -> str:
 
 
 def _print_outcome(outcome: "Outcome", dev: Sequence[Record]) -> None:
-    from ..tuning.run import LEAST_QUADS_TO_CALIBRATE
+    from ..training.run import LEAST_QUADS_TO_CALIBRATE
 
     columns = {"After": outcome.after}
     if outcome.before:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..char_quad import CharQuad
+from ..doc.char_quad import CharQuad
 from ..errors import AcosError, summarize
-from ..files.text import numbered_lines
+from ..tables.text import numbered_lines
 from .record import Item, Record, Remark, numbered_sentiment, one_sentence, parse_each, token_chars
 
 _QUAD = re.compile(r"(-?\d+,-?\d+) +(\S+) +(\S+) +(-?\d+,-?\d+)")

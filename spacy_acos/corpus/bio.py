@@ -8,7 +8,7 @@ from itertools import accumulate, groupby
 from pathlib import Path
 
 from ..errors import AcosError
-from ..files.text import numbered_lines
+from ..tables.text import numbered_lines
 from .labels import name_signs
 from .merging import merge_repeats
 from .names import polarity_of

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from ..char_quad import ELEMENTS, TERMS
-from ..files.tables import name_key
+from ..doc.char_quad import ELEMENTS, TERMS
+from ..tables.tables import name_key
 from .names import element_of, names_of
 
 _EDGES = (("start", "end"), ("from", "to"), ("begin", "end"))

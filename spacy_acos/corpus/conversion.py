@@ -8,7 +8,7 @@ from typing import NamedTuple
 import spacy
 
 from ..atomic import replacing
-from ..char_quad import elements_of
+from ..doc.char_quad import elements_of
 from ..errors import AcosError, counted, summarize
 from .docs import to_docs, write_docs
 from .labels import other_spellings

@@ -8,7 +8,7 @@ from typing import Any
 
 import regex
 
-from ..char_quad import Range
+from ..doc.char_quad import Range
 from ..errors import AcosError, summarize
 from ..text.normalize import normalize
 from .json_items import read_items, text_field

@@ -16,10 +16,10 @@ from spacy.training.corpus import walk_corpus
 from spacy.util import registry
 
 from ..atomic import replacing
-from ..char_quad import ELEMENTS, CharQuad, Range, elements_of
+from ..doc.char_quad import ELEMENTS, CharQuad, Range, elements_of
+from ..doc.notes import Note
+from ..doc.storage import Window, write_windows
 from ..errors import AcosError
-from ..notes import Note
-from ..storage import Window, write_windows
 from ..text.tokenizing import make_doc
 from .record import Record, quads_of
 

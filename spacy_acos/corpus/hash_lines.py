@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..char_quad import Range
+from ..doc.char_quad import Range
 from ..errors import AcosError
-from ..files.text import numbered_lines
+from ..tables.text import numbered_lines
 from .names import polarity_of
 from .record import (
     Item,

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import AcosError
-from ..files.tables import require_column
-from ..files.text import open_text
+from ..tables.tables import require_column
+from ..tables.text import open_text
 from .record import Fault
 
 _BETWEEN_ITEMS = re.compile(r"[,\s]*")

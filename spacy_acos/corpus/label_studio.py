@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..char_quad import TERMS, Range
+from ..doc.char_quad import TERMS, Range
 from ..errors import AcosError, counted
 from .json_items import read_items, text_field
 from .names import element_of

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from ..errors import AcosError
-from ..files.text import DEFAULT_ENCODING, open_text
 from ..formats.scheme import plain_words
+from ..tables.text import DEFAULT_ENCODING, open_text
 from ..text.normalize import normalize
 from .names import polarity_of
 from .record import Fault, Item, Record, Remark

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..files.text import numbered_lines
+from ..tables.text import numbered_lines
 from . import acos_tsv, bio, doccano, hash_lines, label_studio, placeholder
 from .json_items import read_items
 

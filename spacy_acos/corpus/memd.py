@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..char_quad import TERMS, CharQuad
+from ..doc.char_quad import TERMS, CharQuad
 from ..errors import AcosError
 from .json_items import read_items
 from .names import polarity_of

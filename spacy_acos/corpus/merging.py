@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from ..char_quad import CharQuad, Range, extent, overlap
+from ..doc.char_quad import CharQuad, Range, extent, overlap
 from .record import Fault, Record, Sentence
 
 # A character as the eye sees it, so that both ways of storing "é" count as one.

@@ -1,6 +1,6 @@
 """The names that people give to the elements of a quad, and to the usual sentiments."""
 
-from ..files.tables import name_key
+from ..tables.tables import name_key
 
 # The best name first, for a table that has several.
 _NAMES = {

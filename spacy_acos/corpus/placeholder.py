@@ -4,9 +4,9 @@ its sentiment. ABSA-PyTorch and PyABSA use this layout."""
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..char_quad import CharQuad
+from ..doc.char_quad import CharQuad
 from ..errors import AcosError
-from ..files.text import numbered_lines
+from ..tables.text import numbered_lines
 from .labels import name_signs
 from .merging import merge_repeats
 from .record import Item, Record, as_sentences, checked_chars, parse_each

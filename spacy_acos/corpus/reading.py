@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import AcosError, check_choice, counted
-from ..files.tables import Table
-from ..files.text import DEFAULT_ENCODING
+from ..tables.tables import Table
+from ..tables.text import DEFAULT_ENCODING
 from . import acos_tsv, bio, doccano, hash_lines, label_studio, memd, placeholder, semeval, table
 from .labels import label_faults, unify_sentiments
 from .layouts import LAYOUTS, layout_of

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from ..char_quad import CharQuad, Range
+from ..doc.char_quad import CharQuad, Range
 from ..errors import AcosError
 from ..text.align import occurrences, place
 from ..text.normalize import normalize

@@ -5,9 +5,9 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from ..char_quad import CharQuad
+from ..doc.char_quad import CharQuad
 from ..errors import AcosError, counted
-from ..files.text import open_seekable
+from ..tables.text import open_seekable
 from .record import Item, Record, Remark, Sentence, checked_chars, parse_each
 
 _LABEL_TAGS = {"Opinion", "aspectTerm", "aspectCategory"}

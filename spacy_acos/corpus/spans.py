@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
-from ..char_quad import TERMS, CharQuad, Range
+from ..doc.char_quad import TERMS, CharQuad, Range
 from ..errors import AcosError, summarize
-from ..files.tables import name_key
+from ..tables.tables import name_key
 from .names import names_of
 from .record import Record, Remark, Sentence, checked_chars
 

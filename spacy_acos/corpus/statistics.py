@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ..char_quad import SPLITS, elements_of
+from ..doc.char_quad import SPLITS, elements_of
 from ..text.normalize import sentence_key
 from .record import Record
 

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..char_quad import ELEMENTS, TERMS, CharQuad, Range, extent
+from ..doc.char_quad import ELEMENTS, TERMS, CharQuad, Range, extent
 from ..errors import AcosError, counted
-from ..files.cells import UnreadFormula, is_blank, is_error_cell
-from ..files.results import ERROR, ROW, StoredResults, holds_results, language_of
-from ..files.tables import Row, Table, match_column
+from ..runs.results import ERROR, ROW, StoredResults, holds_results, language_of
+from ..tables.cells import UnreadFormula, is_blank, is_error_cell
+from ..tables.tables import Row, Table, match_column
 from ..text.normalize import normalize
 from .columns import LabelColumns, QuadColumns
 from .merging import merge_repeats

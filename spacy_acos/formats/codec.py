@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from ..char_quad import ELEMENTS, TERMS, CharQuad, Range
+from ..doc.char_quad import ELEMENTS, TERMS, CharQuad, Range
+from ..doc.notes import Note
 from ..errors import AcosError
-from ..notes import Note
 from ..text.align import nearest, nearest_span, nearest_words, occurrences, place
 from ..text.normalize import Passage, normalize
 from ..text.terms import complete

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..char_quad import Range
+from ..doc.char_quad import Range
 from ..text.normalize import Passage
 from .protocol import Terms, registry
 from .scheme import plain_words

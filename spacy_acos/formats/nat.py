@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 
-from ..char_quad import TERMS
+from ..doc.char_quad import TERMS
 from .paraphrase import paraphrase_template
 from .protocol import Terms, registry
 from .template import TemplateFormat, join_present

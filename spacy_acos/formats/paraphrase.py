@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..char_quad import TERMS
+from ..doc.char_quad import TERMS
 from .protocol import registry
 from .template import TemplateFormat, join_present
 

@@ -3,7 +3,7 @@ from typing import Any, NamedTuple, Protocol
 
 import catalogue
 
-from ..char_quad import Range
+from ..doc.char_quad import Range
 from ..errors import AcosError
 from ..text.normalize import Passage
 from .grammar import Grammar

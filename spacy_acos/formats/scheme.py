@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from ..char_quad import ELEMENTS
+from ..doc.char_quad import ELEMENTS
 
 # Codes of the public data sets, reworded in the manner of GEN-SCL-NAT's table 6.
 _NATURAL_WORDS = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 
-from ..char_quad import ELEMENTS, TERMS, Range
+from ..doc.char_quad import ELEMENTS, TERMS, Range
 from ..text.align import occurrences
 from ..text.normalize import Passage
 from .grammar import Grammar

@@ -12,9 +12,9 @@ from typing import Any
 
 from ..errors import AcosError
 from . import integrity
-from .adapter import check_adapter_config
 from .hub import download, is_commit
 from .spec import SPEC_FILE, WORDS_FILE, ModelSpec
+from .t5.adapter import check_adapter_config
 
 BUNDLED = "bundled"
 # The same files, read with the pointer decoder in place of T5's.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..formats.codec import ParsedTarget
 from .calibration import Calibration, Candidates
 from .settings import DecodingSettings
-from .verbalizer import Request, Verbalizer
+from .t5.verbalizer import Request, Verbalizer
 from .voting import MAJORITY
 
 

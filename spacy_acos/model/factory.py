@@ -14,7 +14,7 @@ from .spec import POINTER
 from .t5.extractor import Drafting, T5Extractor
 from .t5.factory import create_engine, create_network
 from .t5.fast_engine import FastEngine
-from .verbalizer import Verbalizer
+from .t5.verbalizer import Verbalizer
 
 
 def create_extractor(

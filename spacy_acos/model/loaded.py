@@ -16,8 +16,8 @@ from .device import choose_device
 from .extractor import Extractor
 from .settings import DecodingSettings, ModelSettings
 from .spec import POINTER, SPEC_FILE, ModelSpec
-from .tokenizer import Tokenizer
-from .verbalizer import Request, Verbalizer
+from .t5.tokenizer import Tokenizer
+from .t5.verbalizer import Request, Verbalizer
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..char_quad import ELEMENTS
+from ..doc.char_quad import ELEMENTS
 from ..errors import AcosError, check_version
 from ..formats.scheme import Scheme
 from .calibration import Calibration

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from math import exp
 
-from ..char_quad import CharQuad
+from ..doc.char_quad import CharQuad
 from ..formats.codec import ParsedTarget
 from .calibration import Calibration, Candidates
 from .generation import Generation, Hypothesis

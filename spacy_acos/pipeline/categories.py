@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from spacy.tokens import Doc
 from thinc.api import Config, ConfigValidationError
 
-from ..char_quad import ELEMENTS
+from ..doc.char_quad import ELEMENTS
+from ..doc.quad import quad_dicts
+from ..doc.storage import Window
 from ..errors import AcosError
-from ..quad import quad_dicts
-from ..storage import Window
 from ..topics.categories import CategoriesSetting, parse_categories
 from ..topics.categorizer import Categorizer
 

@@ -14,14 +14,14 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Optimizer, noop
 
-from ..char_quad import ELEMENTS
+from ..doc.char_quad import ELEMENTS
+from ..doc.span_group import write_span_group
+from ..doc.storage import Window, write_windows
 from ..errors import AcosWarning
 from ..formats.scheme import Scheme
 from ..model.checkpoint import BUNDLED, FAST
 from ..model.loaded import LoadedModel
 from ..model.saving import load_model, model_from_files, model_to_files, save_model
-from ..span_group import write_span_group
-from ..storage import Window, write_windows
 from ..text.normalize import Passage, normalize
 from ..text.windows import SpanGetter, passages
 from ..topics.categorizer import Categorizer

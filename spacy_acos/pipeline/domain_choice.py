@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
+from ..doc.storage import read_windows
 from ..model.loaded import LoadedModel
-from ..storage import read_windows
 from ..text.domains import GENERAL
 from ..text.normalize import Passage
 from .settings import AUTO, Settings

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from ..doc.storage import Window
 from ..formats.codec import ParsedTarget
-from ..storage import Window
 from ..text.normalize import Passage
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from spacy.tokens import Doc
 
+from ..doc.notes import Note
+from ..doc.storage import Window, text_length
 from ..formats.codec import ParsedTarget
 from ..model.loaded import LoadedModel
-from ..model.verbalizer import Request
-from ..notes import Note
-from ..storage import Window, text_length
+from ..model.t5.verbalizer import Request
 from ..text.normalize import Passage
 from .domain_choice import choose_doc_domain
 from .foreign_text import foreign_languages

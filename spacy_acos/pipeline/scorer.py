@@ -9,8 +9,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..char_quad import ELEMENTS, SPLITS, CharQuad
-from ..storage import read_windows
+from ..doc.char_quad import ELEMENTS, SPLITS, CharQuad
+from ..doc.storage import read_windows
 from ..text.normalize import normalize
 from ..training.gold import gold_windows
 

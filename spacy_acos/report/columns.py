@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..errors import AcosError
-from ..files.tables import require_column
+from ..tables.tables import require_column
 from . import headings
 from .date_column import DateColumn, find_date_column, read_date_column
 from .groups import GroupColumn, follows_from, has_few_values, read_groups

@@ -5,8 +5,8 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from ..doc.storage import read_windows
 from ..errors import AcosError
-from ..storage import read_windows
 from .options import Options
 
 

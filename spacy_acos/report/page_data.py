@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..char_quad import TERMS
+from ..doc.char_quad import TERMS
 from .analysis import Analysis
 from .counts import LEAST_REVIEWS
 from .periods import MOST_PERIODS, count_periods, split_time

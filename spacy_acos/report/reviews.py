@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..char_quad import TERMS
-from ..files.results import RECORD_FIELDS, input_columns, language_of, split_record
-from ..files.writers import as_text
+from ..doc.char_quad import TERMS
+from ..runs.results import RECORD_FIELDS, input_columns, language_of, split_record
+from ..tables.writers import as_text
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..display.tone import tones
+from ..doc.display.tone import tones
 from .labels import VAGUE_CATEGORIES, category_name
 from .reviews import Review
 

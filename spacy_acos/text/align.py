@@ -8,7 +8,7 @@ from itertools import accumulate, product
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from ..char_quad import Range
+from ..doc.char_quad import Range
 from .normalize import Passage
 
 # Past this share of edited characters, the nearest match is another word, not a misspelling.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..char_quad import Range
+from ..doc.char_quad import Range
 
 _URL = re.compile(r"\W*(?:https?://|www\.)")
 _QUERY = re.compile(r"[=%]")

@@ -11,7 +11,7 @@ from operator import itemgetter
 
 import regex
 
-from ..char_quad import Range
+from ..doc.char_quad import Range
 from .markup import shown
 from .noise import has_words
 from .symbols import symbol_edits

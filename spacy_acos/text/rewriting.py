@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..char_quad import Range
+from ..doc.char_quad import Range
 
 
 class Edit(NamedTuple):

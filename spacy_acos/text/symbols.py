@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import regex
 
-from ..char_quad import Range
+from ..doc.char_quad import Range
 from .rewriting import Edit
 
 # Stands on each side of an emoji's name, and is one piece to T5.

@@ -2,7 +2,7 @@
 
 import re
 
-from ..char_quad import Range
+from ..doc.char_quad import Range
 from .normalize import Passage
 
 _CLITICS = {"t", "s", "d", "m", "ll", "re", "ve"}

@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
-from ..forking import use_one_thread_after_fork
+from ..model.forking import use_one_thread_after_fork
 
 use_one_thread_after_fork()
 

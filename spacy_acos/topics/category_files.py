@@ -11,8 +11,8 @@ from typing import Any
 import yaml
 
 from ..errors import AcosError
-from ..files.delimited import csv_cells
-from ..files.text import DEFAULT_ENCODING, open_text
+from ..tables.delimited import csv_cells
+from ..tables.text import DEFAULT_ENCODING, open_text
 from .categories import CategoriesSetting, Category, parse_categories
 
 _SUFFIXES = (".yaml", ".yml", ".json", ".csv", ".tsv", ".txt")

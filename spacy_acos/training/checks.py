@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 
 from spacy.tokens import Doc
 
-from ..char_quad import CharQuad
+from ..doc.char_quad import CharQuad
 from ..errors import AcosError, AcosWarning, summarize
 from ..model.loaded import LoadedModel
 from ..model.spec import ModelSpec
-from ..model.tokenizer import UNKNOWN
-from ..model.verbalizer import Verbalizer
+from ..model.t5.tokenizer import UNKNOWN
+from ..model.t5.verbalizer import Verbalizer
 from ..text.normalize import normalize, sentence_key
 from .gold import GoldPassage, gold_windows, origin_of
 

@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ..char_quad import CharQuad
+from ..doc.char_quad import CharQuad
 from ..model.t5.network import MASKED
 
 CHARACTERISTICS = ("sentiment", "aspect", "opinion")

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
-from ..char_quad import CharQuad, extent, overlap
+from ..doc.char_quad import CharQuad, extent, overlap
+from ..doc.storage import Window, read_windows
 from ..errors import AcosError
 from ..model.spec import ModelSpec
-from ..storage import Window, read_windows
 from ..text.normalize import Passage, normalize
 
 PassageGetter = Callable[[list[Doc]], list[list[Passage]]]

@@ -9,7 +9,7 @@ from typing import IO, Any
 from spacy.language import Language
 from spacy.util import registry
 
-from ..durations import rough_duration
+from ..errors import rough_duration
 from .last_step import score_last_step
 from .schedule import planned_steps
 

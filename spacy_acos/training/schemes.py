@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import srsly
 
-from ..char_quad import ELEMENTS, elements_of
+from ..doc.char_quad import ELEMENTS, elements_of
 from ..errors import AcosError
 from ..formats.scheme import Scheme, describe
 from ..model.spec import ModelSpec

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc
 
 from ..errors import AcosError, summarize
-from ..model.verbalizer import Request, Verbalizer
+from ..model.t5.verbalizer import Request, Verbalizer
 from .checks import passage_fault
 from .contrastive import characteristics
 from .gold import GoldPassage

@@ -7,13 +7,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from spacy_acos.char_quad import CharQuad
 from spacy_acos.cli import evaluate, show
 from spacy_acos.cli.main import run
-from spacy_acos.extraction import analyzer
+from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.formats.codec import ParsedTarget
-from spacy_acos.loading import generator_of, load_pipeline
 from spacy_acos.model.loaded import LoadedModel
+from spacy_acos.pipeline.loading import generator_of, load_pipeline
+from spacy_acos.runs import analyzer
 from spacy_acos.topics.categorizer import Categorizer
 
 CATEGORIES = {"soup": "FOOD#QUALITY", "pizza": "FOOD#QUALITY", "waiter": "SERVICE#GENERAL"}

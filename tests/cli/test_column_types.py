@@ -59,7 +59,7 @@ def test_xlsx_gets_text_only_for_what_it_cannot_hold(cli):
 
 @pytest.mark.parametrize("batch_rows", [1, 10])
 def test_json_values_in_parquet(cli, monkeypatch, batch_rows):
-    monkeypatch.setattr("spacy_acos.files.column_types._BATCH_ROWS", batch_rows)
+    monkeypatch.setattr("spacy_acos.tables.column_types._BATCH_ROWS", batch_rows)
     deep = json.loads("[" * 90 + "1" + "]" * 90)
     kept = {"stars": [4, 4.5], "tags": [[], ["a"]], "user": [None, {"age": 3}], "ok": [True, None]}
     as_text = {

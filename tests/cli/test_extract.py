@@ -7,9 +7,9 @@ import openpyxl
 import pytest
 
 from spacy_acos.corpus.reading import read_records
-from spacy_acos.files.results import language_of, read_results
-from spacy_acos.files.tables import Table
 from spacy_acos.pipeline.component import AcosGenerator
+from spacy_acos.runs.results import language_of, read_results
+from spacy_acos.tables.tables import Table
 
 KINDS = ["jsonl", "csv", "tsv", "xlsx", "parquet"]
 
@@ -104,7 +104,7 @@ def test_several_text_columns_are_one_review(cli):
 def test_one_domain_is_chosen_from_all_over_the_file(cli, model, monkeypatch):
     samples = []
     monkeypatch.setattr(AcosGenerator, "choose_domain", lambda _, t: samples.append(t) or "hotel")
-    monkeypatch.setattr("spacy_acos.extraction.job._SAMPLE_REVIEWS", 10)
+    monkeypatch.setattr("spacy_acos.runs.job._SAMPLE_REVIEWS", 10)
     Path("in.txt").write_text("".join(f"Day {day}.\n" for day in range(40)))
     said = cli("extract in.txt").err
     assert "Domain: hotel" in said and "--domain auto" in said and set(model.domains) == {"hotel"}
@@ -201,7 +201,7 @@ def test_no_input_is_ever_replaced(cli, line):
 
 
 def test_results_too_large_for_xlsx_can_be_had_in_another_format(cli, model, monkeypatch):
-    monkeypatch.setattr("spacy_acos.files.writers._XLSX_ROWS", 3)
+    monkeypatch.setattr("spacy_acos.tables.writers._XLSX_ROWS", 3)
     advice = cli("extract in.csv -o out.xlsx R", 2).err.rpartition("spacy-acos ")[2]
     model.domains.clear()
     cli(advice)

@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from spacy_acos.extraction import pace
+from spacy_acos.runs import pace
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import pytest
 
 from spacy_acos import AcosError
 from spacy_acos.cli.records import add_input_arguments, open_records
-from spacy_acos.files.results import read_results
-from spacy_acos.files.tables import Table
+from spacy_acos.runs.results import read_results
+from spacy_acos.tables.tables import Table
 
 
 def read(line):

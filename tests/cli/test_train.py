@@ -6,8 +6,8 @@ import spacy
 
 from spacy_acos.cli.main import run
 from spacy_acos.training import resuming
+from spacy_acos.training import run as tuning
 from spacy_acos.training.trainer import Trainer
-from spacy_acos.tuning import run as tuning
 
 pytestmark = pytest.mark.filterwarnings("ignore::spacy_acos.AcosWarning")
 

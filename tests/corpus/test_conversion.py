@@ -6,7 +6,7 @@ import spacy
 from spacy_acos.cli.main import run
 from spacy_acos.corpus import conversion
 from spacy_acos.corpus.docs import read_examples
-from spacy_acos.storage import read_windows
+from spacy_acos.doc.storage import read_windows
 
 ENGLISH = spacy.blank("en")
 HEADER = "text,aspect,category,opinion,sentiment\n"

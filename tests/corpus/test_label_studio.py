@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_acos import AcosError
-from spacy_acos.char_quad import CharQuad
 from spacy_acos.corpus.label_studio import to_task
 from spacy_acos.corpus.reading import read_records
+from spacy_acos.doc.char_quad import CharQuad
 
 TEXT = "😀 Cold soup.\nNever again."
 COLD, SOUP, BOTH, SECOND = (2, 6), (7, 11), (7, 18), (13, 25)

@@ -5,7 +5,7 @@ import catalogue
 import pytest
 
 from spacy_acos import AcosError
-from spacy_acos.char_quad import CharQuad
+from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.formats import create_format
 from spacy_acos.formats.codec import Codec
 from spacy_acos.formats.scheme import Scheme

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_acos.char_quad import CharQuad
+from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.formats import create_format
 from spacy_acos.formats.codec import Codec
 from spacy_acos.formats.scheme import Scheme

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from spacy_acos.char_quad import CharQuad
+from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.formats.codec import ParsedTarget
 from spacy_acos.model.calibration import Calibration, Candidates
 

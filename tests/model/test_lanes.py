@@ -4,8 +4,8 @@ from itertools import count
 import pytest
 import torch
 
-from spacy_acos.loading import load_pipeline
 from spacy_acos.model.lanes import read_in_lanes
+from spacy_acos.pipeline.loading import load_pipeline
 
 CPU = torch.device("cpu")
 SOURCES = [[0] * (i % 7 + 1) for i in range(40)]

@@ -2,7 +2,7 @@ import pytest
 import spacy
 
 from spacy_acos import AcosError
-from spacy_acos.loading import generator_of, load_pipeline
+from spacy_acos.pipeline.loading import generator_of, load_pipeline
 
 NAMES = ["Price / value (incl. VAT)", "staff: manners = 1", "Café"]
 

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 
 import spacy_acos
 from spacy_acos import AcosError, AcosWarning
-from spacy_acos.loading import generator_of, load_pipeline
+from spacy_acos.pipeline.loading import generator_of, load_pipeline
 
 REVIEW = "The lasagna was delicious, but it took an hour to be seated."
 TEXTS = [

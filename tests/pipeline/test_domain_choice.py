@@ -4,8 +4,8 @@ import pytest
 
 from spacy_acos import AcosError
 from spacy_acos.formats.codec import ParsedTarget
-from spacy_acos.loading import generator_of
 from spacy_acos.model.loaded import LoadedModel
+from spacy_acos.pipeline.loading import generator_of
 
 LASAGNA = "The lasagna was delicious, but it took an hour to be seated."
 RESTAURANTS = [

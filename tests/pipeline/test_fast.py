@@ -6,7 +6,7 @@ import spacy
 
 from spacy_acos import AcosError
 from spacy_acos.corpus.docs import to_example
-from spacy_acos.loading import generator_of, load_pipeline
+from spacy_acos.pipeline.loading import generator_of, load_pipeline
 
 TEXTS = ["The soup was cold, but the staff weren't rude.", "We came by bus on Monday.", "😡", ""]
 EXPECTED = [("soup", "cold", "negative"), ("staff", "weren't rude", "positive")]

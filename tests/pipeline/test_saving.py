@@ -13,8 +13,8 @@ from spacy.cli.evaluate import evaluate
 from spacy.tokens import DocBin
 
 from spacy_acos.corpus.docs import write_docs
-from spacy_acos.loading import generator_of, load_pipeline
 from spacy_acos.model.checkpoint import BUNDLED_FOLDER
+from spacy_acos.pipeline.loading import generator_of, load_pipeline
 
 TEXT = "The soup was cold. Such kind staff!"
 

@@ -1,8 +1,8 @@
 import pytest
 from spacy.training import Example
 
+from spacy_acos.doc.storage import Window, write_windows
 from spacy_acos.pipeline.scorer import score_quads
-from spacy_acos.storage import Window, write_windows
 
 TEXT = "Cold soup, nice bar."
 SOUP, BAR = ("soup", "FOOD", "Cold", "negative"), ("bar", "ROOM", "nice", "positive")

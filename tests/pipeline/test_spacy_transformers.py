@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_acos.storage import read_windows
+from spacy_acos.doc.storage import read_windows
 
 TEXT = "We came at six. The soup was cold. We left at ten."
 

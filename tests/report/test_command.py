@@ -9,9 +9,9 @@ import spacy
 
 from spacy_acos import AcosError, AcosWarning
 from spacy_acos.cli.main import run
-from spacy_acos.files.tables import Table
 from spacy_acos.report.from_docs import summarize_reviews
 from spacy_acos.report.reviews import read_review
+from spacy_acos.tables.tables import Table
 from spacy_acos.topics import themes
 from spacy_acos.topics.encoder import EncoderUnavailable
 

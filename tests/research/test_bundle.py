@@ -11,12 +11,12 @@ from research.bundle.corpus import SHARES, mix
 from research.bundle.domain_words import count_domain_words
 from research.bundle.sources import BENCHMARKS, Sources
 from research.datasets import DATASETS, _assets
-from spacy_acos.char_quad import CharQuad
 from spacy_acos.corpus.record import one_sentence
+from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.formats.codec import ParsedTarget
 from spacy_acos.model.calibration import Calibration, Candidates
 from spacy_acos.model.checkpoint import Checkpoint
-from spacy_acos.tuning.cases import Case, false_alarms, silent_share
+from spacy_acos.training.cases import Case, false_alarms, silent_share
 
 QUAD = CharQuad(None, "A", (0, 1), "negative")
 

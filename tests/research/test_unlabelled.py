@@ -1,8 +1,8 @@
 import pytest
 
 from research.bundle import replay, unlabelled
-from spacy_acos.char_quad import CharQuad
 from spacy_acos.corpus.record import Record
+from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.formats.codec import ParsedTarget
 from spacy_acos.model.loaded import LoadedModel
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from spacy_acos.char_quad import CharQuad
-from spacy_acos.storage import Window, read_windows
+from spacy_acos.doc.char_quad import CharQuad
+from spacy_acos.doc.storage import Window, read_windows
 
 STORED = Path(__file__).with_name("format-2")
 SEAT = CharQuad((6, 12), "seat", (0, 5), "positive", 0.75, "COMFORT", 0.5)

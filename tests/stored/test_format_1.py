@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_acos.char_quad import ELEMENTS, CharQuad
 from spacy_acos.corpus.docs import read_examples
 from spacy_acos.corpus.reading import read_records
+from spacy_acos.doc.char_quad import ELEMENTS, CharQuad
 
 STORED = Path(__file__).with_name("format-1")
 REVIEW = "Comfy saddle, but it rusted in a month."

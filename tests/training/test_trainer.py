@@ -4,7 +4,7 @@ import random
 import pytest
 import torch
 
-from spacy_acos.char_quad import CharQuad
+from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.model.checkpoint import Checkpoint
 from spacy_acos.training.contrastive import ContrastiveHeads, characteristics, contrastive_loss
 from spacy_acos.training.objective import Objective

@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import cached_property
 from math import exp
 
-from ...char_quad import CharQuad, Range
+from ...doc.char_quad import CharQuad, Range
 from ...text.normalize import Passage
 from ...text.terms import complete
 from ..generation import Hypothesis

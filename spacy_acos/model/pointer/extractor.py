@@ -13,7 +13,7 @@ from ..lanes import read_in_lanes
 from ..settings import DecodingSettings
 from ..t5.encoding import batches_within, encode_sources
 from ..t5.network import Network
-from ..verbalizer import Request, Verbalizer
+from ..t5.verbalizer import Request, Verbalizer
 from ..voting import vote
 from .reader import PointerReader
 

@@ -6,7 +6,7 @@ from torch import Tensor
 
 from ...formats.codec import ParsedTarget
 from ..generation import Generation, Hypothesis
-from ..verbalizer import Request, Verbalizer
+from ..t5.verbalizer import Request, Verbalizer
 from .choices import read_choices
 from .decoder import PointerDecoder
 from .search import search

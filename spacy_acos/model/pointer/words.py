@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from ...text.normalize import Passage
-from ..tokenizer import Tokenizer
+from ..t5.tokenizer import Tokenizer
 
 
 def word_vectors(

@@ -7,15 +7,15 @@ from torch import Tensor
 
 from ...formats.codec import ParsedTarget
 from ..calibration import Calibration, Candidates
-from ..constraints import not_starting_with, token_constraint
 from ..extractor import Extractor
 from ..generation import Constraint, Engine, Generation, Hypothesis, Search
 from ..pointer.reader import PointerReader
 from ..settings import DecodingSettings
-from ..verbalizer import Request, Verbalizer
 from ..voting import vote
+from .constraints import not_starting_with, token_constraint
 from .drafts import DraftChecker
 from .network import Network
+from .verbalizer import Request, Verbalizer
 
 
 class Drafting:

@@ -6,10 +6,10 @@ from typing import Any
 import torch
 
 from ...errors import AcosWarning
-from ...forking import use_one_thread_after_fork
+from .. import int8
 from ..checkpoint import Checkpoint
+from ..forking import use_one_thread_after_fork
 from ..generation import Engine
-from . import int8
 from .fast_engine import FastEngine
 from .int8_cache import cached_int8_network
 from .network import Network

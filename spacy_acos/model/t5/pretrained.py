@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from ...errors import AcosError, summarize
-from ..adapter import check_adapter_tensors
+from .adapter import check_adapter_tensors
 
 
 def load_t5(folder: Path, origin: str) -> Any:

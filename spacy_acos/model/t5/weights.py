@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from .int8 import Int8Linear, quantize
+from ..int8 import Int8Linear, quantize
 from .network import Architecture, Network, dissect
 
 

@@ -3,7 +3,7 @@ import torch
 
 from research.fast.learning import Lesson, create_optimizer, run_epoch
 from spacy_acos import AcosError
-from spacy_acos.char_quad import CharQuad
+from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.model.generation import Hypothesis
 from spacy_acos.model.pointer import search as searching
 from spacy_acos.model.pointer import storing

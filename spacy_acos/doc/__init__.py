@@ -1,0 +1,1 @@
+"""The Quad, its storage on a Doc, and its pictures and data frames."""

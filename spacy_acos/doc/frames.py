@@ -1,0 +1,54 @@
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from spacy.tokens import Doc
+
+from ..runs.results import CATEGORY_FIELDS, FLAT_FIELDS, QUAD_FIELDS, input_names
+from ..runs.verdicts import Verdicts
+
+if TYPE_CHECKING:
+    import pandas
+
+Docs = Doc | Iterable[Doc | tuple[Doc, Mapping[str, Any]]]
+_RESERVED = FLAT_FIELDS | {"doc"}
+
+
+class _Review(NamedTuple):
+    context: Mapping[str, Any]
+    domain: str | None
+    quads: list[dict[str, Any]]
+
+
+def to_dataframe(docs: Docs, *, wide: bool = False) -> "pandas.DataFrame":
+    """A row for each quad: `doc` (the Doc's number), `domain`, and the fields of `to_dict()`.
+
+    With `wide`, a row for each Doc: its `overall` verdict, and one for each category that any of
+    the Docs mentions. A verdict is positive, negative, mixed, neutral, or missing.
+    Pairs from `nlp.pipe(..., as_tuples=True)` add their context's keys as columns.
+    """
+    import pandas
+
+    reviews, verdicts = list(_reviews(docs)), Verdicts()
+    quads = [quad for review in reviews for quad in review.quads]
+    if wide:
+        verdicts.add(quads)
+        added = verdicts.columns(_RESERVED)
+    else:
+        added = [*QUAD_FIELDS, *(name for name in CATEGORY_FIELDS if any(name in q for q in quads))]
+    keys = dict.fromkeys(key for review in reviews for key in review.context)
+    rows = [
+        [number, *map(context.get, keys), domain, *cells]
+        for number, (context, domain, found) in enumerate(reviews)
+        for cells in ([verdicts.of(found)] if wide else [map(quad.get, added) for quad in found])
+    ]
+    names = input_names(keys, {*_RESERVED, *added}).values()
+    frame = pandas.DataFrame(rows, columns=["doc", *names, "domain", *added])
+    # Plain integers would turn into floats beside an implicit term's None.
+    return frame.astype({name: "Int64" for name in added if QUAD_FIELDS.get(name) is int})
+
+
+def _reviews(docs: Docs) -> Iterator[_Review]:
+    for item in [docs] if isinstance(docs, Doc) else docs:
+        doc, context = (item, {}) if isinstance(item, Doc) else item
+        columns = context if isinstance(context, Mapping) else {"context": context}
+        yield _Review(columns, doc._.acos_domain, [quad.to_dict() for quad in doc._.quads])

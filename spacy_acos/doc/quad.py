@@ -1,0 +1,259 @@
+"""The Quad, and the `doc._` and `span._` attributes that build it from what is stored."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from operator import itemgetter
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from spacy.tokens import Doc, Span, Token
+
+from ..errors import AcosError
+from .char_quad import (
+    ELEMENTS,
+    TERMS,
+    CharQuad,
+    Range,
+    elements_of,
+    extent,
+    in_text_order,
+    stripped,
+)
+from .span_group import covering_span, refresh_span_groups
+from .storage import EXTENSION, Window, read_windows, write_windows
+from .storage.entries import get_plain, set_plain, watch
+from .storage.window import uncovered
+
+_SPANS = (*TERMS, "sent")
+
+
+class _Piece(NamedTuple):
+    """The exact characters of a term or a sentence."""
+
+    text: str
+    start: int
+    end: int
+
+
+# A quad with its pieces, by the names in _SPANS. An implicit term has none.
+_Located = tuple[CharQuad, dict[str, _Piece]]
+
+
+@dataclass(frozen=True)
+class Quad:
+    """One opinion. A term is None where it is implicit, and so is an element the task lacks."""
+
+    aspect: Span | None = None
+    category: str | None = None
+    opinion: Span | None = None
+    sentiment: str | None = None
+    score: float = 1.0
+    sent: Span | None = None
+    # A Span covers whole tokens, so the exact characters are kept beside it.
+    _exact: Mapping[str, tuple[Span, _Piece]] = field(
+        default_factory=dict, repr=False, compare=False
+    )
+    # Where `category` is one of the user's own: the model's, and how well the user's fits.
+    model_category: str | None = None
+    category_fit: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON values. Offsets count characters from the start of the Doc's text."""
+        pieces = {}
+        for name in _SPANS:
+            if (span := getattr(self, name)) is not None:
+                # dataclasses.replace may have given the quad another span.
+                known, piece = self._exact.get(name, (None, None))
+                if piece is None or known is not span:
+                    piece = _Piece(span.text, span.start_char, span.end_char)
+                pieces[name] = piece
+        return _as_dict(self, pieces)
+
+
+def quad_dicts(text: str, windows: Iterable[Window]) -> list[dict[str, Any]]:
+    """`to_dict()` values with no Doc, in the order of the windows and of their quads."""
+    return [_as_dict(*located) for window in windows for located in _locate(text, window)]
+
+
+def _as_dict(quad: Quad | CharQuad, pieces: Mapping[str, _Piece]) -> dict[str, Any]:
+    def placed(name: str) -> dict[str, Any]:
+        text, start, end = pieces.get(name, (None, None, None))
+        return {name: text, f"{name}_start": start, f"{name}_end": end}
+
+    fields = {
+        **placed("aspect"),
+        "category": quad.category,
+        **placed("opinion"),
+        "sentiment": quad.sentiment,
+        "score": quad.score,
+        **placed("sent"),
+    }
+    if quad.category_fit is not None:
+        fields |= {"model_category": quad.model_category, "category_fit": quad.category_fit}
+    return fields
+
+
+def _locate(text: str, window: Window) -> Iterator[_Located]:
+    sent = _Piece(text[window.start : window.end], window.start, window.end)
+    for quad in window.quads:
+        terms = ((name, getattr(quad, name)) for name in TERMS)
+        pieces = {name: _Piece(text[slice(*chars)], *chars) for name, chars in terms if chars}
+        yield quad, pieces | {"sent": sent}
+
+
+def _locate_all(doc: Doc) -> list[_Located]:
+    text = doc.text
+    ordered = (replace(window, quads=in_text_order(window.quads)) for window in read_windows(doc))
+    return [located for window in ordered for located in _locate(text, window)]
+
+
+def _build_quad(doc: Doc, quad: CharQuad, pieces: dict[str, _Piece]) -> Quad:
+    exact = {name: (covering_span(doc, (x.start, x.end)), x) for name, x in pieces.items()}
+    spans: dict[str, Any] = {name: span for name, (span, _) in exact.items()}
+    return Quad(**quad._asdict() | spans, _exact=exact)
+
+
+def get_quads(doc: Doc) -> list[Quad]:
+    return [_build_quad(doc, *located) for located in _locate_all(doc)]
+
+
+class _Index(NamedTuple):
+    """Lets each sentence of a long Doc find its quads without reading all of them."""
+
+    quads: list[_Located]
+    # Each quad's start, end and place in `quads`, sorted.
+    extents: list[tuple[int, int, int]]
+    is_current: Callable[[Doc], bool]
+
+
+_INDEXES: WeakKeyDictionary[Doc, _Index] = WeakKeyDictionary()
+
+
+def _index_of(doc: Doc) -> _Index:
+    index = _INDEXES.get(doc)
+    if index is None or not index.is_current(doc):
+        quads, extents = _locate_all(doc), []
+        for place, (_, pieces) in enumerate(quads):
+            needed = [pieces[name] for name in TERMS if name in pieces] or [pieces["sent"]]
+            extents.append((*extent(stripped(x.text, x.start) for x in needed), place))
+        index = _INDEXES[doc] = _Index(quads, sorted(extents), watch(doc))
+    return index
+
+
+def get_span_quads(span: Span) -> list[Quad]:
+    """Those whose terms are all in the span. One with no term needs its whole sentence there."""
+    quads, extents, _ = _index_of(span.doc)
+    first = bisect_left(extents, span.start_char, key=itemgetter(0))
+    near = extents[first : bisect_right(extents, span.end_char, key=itemgetter(0))]
+    places = sorted(place for _, end, place in near if end <= span.end_char)
+    return [_build_quad(span.doc, *quads[place]) for place in places]
+
+
+def _refuse_span_quads(span: Span, quads: Any) -> None:
+    raise AcosError("A Span's quads cannot be set. Set doc._.quads.")
+
+
+def set_quads(doc: Doc, quads: Iterable[Quad | Mapping[str, Any]]) -> None:
+    """Store Quads, or dicts shaped as `to_dict()`. An empty list says "no opinion here"."""
+    text = doc.text
+    whole = (0, len(text))
+    grouped: dict[Range, list[CharQuad]] = {}
+    for given in quads:
+        quad, sent = _checked_quad(text, given)
+        grouped.setdefault(extent([sent or whole, *quad.ranges]), []).append(quad)
+    before = read_windows(doc)
+    shared = _shared_domain(before)
+    # The parts of a joined Doc may differ in their domains.
+    domains = {(x.start, x.end): (x.domain, x.domain_is_set) for x in before}
+    windows, elements = [], _elements(before, grouped.values())
+    for chars, found in sorted(grouped.items()) or [(whole, [])]:
+        domain, is_set = domains.get(chars, shared)
+        windows.append(Window(*chars, found, domain, elements, domain_is_set=is_set))
+    domain, is_set = shared
+    write_windows(doc, _with_domain_set(text, windows, domain) if domain and is_set else windows)
+    refresh_span_groups(doc, windows)
+
+
+def _elements(before: list[Window], groups: Iterable[list[CharQuad]]) -> tuple[str, ...]:
+    """What the model's task lacks does not turn implicit when its quads are filtered."""
+    known = {name for window in before for name in window.elements} or set(ELEMENTS)
+    known.update(*map(elements_of, groups))
+    return tuple(name for name in ELEMENTS if name in known)
+
+
+def _checked_quad(text: str, given: Quad | Mapping[str, Any]) -> tuple[CharQuad, Range | None]:
+    """The quad, and where its sentence is."""
+    if isinstance(given, Quad):
+        given = given.to_dict() | {"model_category": given.model_category}
+    aspect, opinion, sent = (_checked_range(text, given, name) for name in _SPANS)
+    fit = given.get("category_fit")
+    quad = CharQuad(
+        aspect,
+        given.get("category"),
+        opinion,
+        given.get("sentiment"),
+        float(given.get("score", 1.0)),
+        given.get("model_category"),
+        None if fit is None else float(fit),
+    )
+    return quad, sent
+
+
+def _checked_range(text: str, fields: Mapping[str, Any], name: str) -> Range | None:
+    term, start, end = (fields.get(name + suffix) for suffix in ("", "_start", "_end"))
+    if term is None and start is None and end is None:
+        return None
+    if start is None or end is None:
+        raise AcosError(f"The {name} {term!r} needs both {name}_start and {name}_end.")
+    if not 0 <= start < end <= len(text) or term not in (None, text[start:end]):
+        raise AcosError(f"The {name} {term!r} is not at characters {start}-{end} of this Doc.")
+    return int(start), int(end)
+
+
+def _shared_domain(windows: list[Window]) -> tuple[str | None, bool]:
+    """The domain of all the windows, if they have one, and whether the user set it."""
+    if len({window.domain for window in windows}) != 1:
+        return None, False
+    return windows[0].domain, all(window.domain_is_set for window in windows)
+
+
+def get_domain(doc: Doc) -> str | None:
+    """None before the component has run, and for a Doc joined from several domains."""
+    return _shared_domain(read_windows(doc))[0]
+
+
+def set_domain(doc: Doc, domain: str | None) -> None:
+    """None leaves the choice to the component again."""
+    if not isinstance(domain, str | None):
+        raise AcosError(f"doc._.acos_domain must be a domain's name or None, not {domain!r}.")
+    windows = [window for window in read_windows(doc) if window.annotated]
+    if domain is None:
+        write_windows(doc, [replace(x, domain=None, domain_is_set=False) for x in windows])
+    else:
+        write_windows(doc, _with_domain_set(doc.text, windows, domain))
+
+
+def _with_domain_set(text: str, windows: list[Window], domain: str) -> list[Window]:
+    """Text between the windows gets one too, so that a slice of it keeps the domain."""
+    between = (Window(*chars, annotated=False) for chars in uncovered(text, windows))
+    covering = [*windows, *between] or [Window(0, len(text), annotated=False)]
+    return [replace(window, domain=domain, domain_is_set=True) for window in covering]
+
+
+def get_notes(doc: Doc) -> list[dict[str, Any]]:
+    return [
+        {**note, "sent_start": window.start, "sent_end": window.end}
+        for window in read_windows(doc)
+        for note in window.notes
+    ]
+
+
+Doc.set_extension("quads", getter=get_quads, setter=set_quads, force=True)
+Doc.set_extension("acos_domain", getter=get_domain, setter=set_domain, force=True)
+Doc.set_extension("acos_notes", getter=get_notes, force=True)
+Span.set_extension("quads", getter=get_span_quads, setter=_refuse_span_quads, force=True)
+# What to_json and from_json use. JSON of version 1 has the Span's.
+Doc.set_extension(EXTENSION, getter=get_plain, setter=set_plain, force=True)
+Span.set_extension(EXTENSION, default=None, force=True)
+Token.set_extension(EXTENSION, default=None, force=True)

@@ -1,0 +1,141 @@
+"""The model's records for a table of reviews, in order, from any row on."""
+
+import random
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from itertools import islice, pairwise
+from typing import Any
+
+from ..errors import counted
+from ..pipeline.settings import AUTO
+from ..tables.tables import Review, Row, Table
+from ..text.domains import GENERAL
+from ..topics.categories import parse_categories
+from .analysis import LOSSES, readable, review_fault
+from .analyzer import Analyzer
+from .pace import Pace
+from .results import (
+    RECORD_FIELDS,
+    NumberedRow,
+    Result,
+    StoredResults,
+    is_flat,
+    split_record,
+)
+from .source import Source, Tell
+
+# What the domain is chosen from.
+_SAMPLE_REVIEWS = 200
+
+
+class Job(Source):
+    is_results = False
+
+    def __init__(
+        self,
+        table: Table,
+        name: str,
+        settings: Mapping[str, Any],
+        tell: Tell,
+        *,
+        on_ray: bool = False,
+        resumed_domain: str | None = None,
+    ) -> None:
+        self._settings, self._on_ray, self._resumed_domain = settings, on_ray, resumed_domain
+        self._rows: Callable[[], Iterator[Row]] = table.__iter__
+        if any(is_flat(row.values) for row in islice(table, 1)):
+            # Flat results repeat a review for each of its quads.
+            stored = StoredResults(table)
+            table = stored.table
+            self._rows = lambda: (r._replace(values=split_record(r.values)[0]) for _, r in stored)
+        self.table = table
+        text_columns = table.text_columns()
+        # Reading the whole file first finds a wrong encoding before any work is done.
+        rows = self._filled_rows = self._empty_rows = 0
+        for text, fault in map(self._review, self._rows()):
+            rows += 1
+            self._filled_rows += bool(text.strip())
+            self._empty_rows += not (text.strip() or fault)
+        super().__init__(table, name, text_columns, rows, tell)
+
+    def describe(self) -> list[str]:
+        empty = f", {self._empty_rows:,} with no text" if self._empty_rows else ""
+        return [*self.table.describe(), f"{self.name} has {counted(self.rows, 'row')}{empty}."]
+
+    @cached_property
+    def _analyzer(self) -> Analyzer:
+        analyzer = Analyzer(self._settings, on_ray=self._on_ray)
+        component = analyzer.component
+        if "domain" in self._settings or component.settings.domain != AUTO:
+            return analyzer
+        if self._resumed_domain in (AUTO, *component.domains):
+            self._tell(f"Domain: {self._resumed_domain}, as when this run began.")
+            return analyzer.in_domain(str(self._resumed_domain))
+        if component.settings.categories and GENERAL in component.domains:
+            domain, why = GENERAL, "as is usual with your own categories"
+        else:
+            domain, why = component.choose_domain(self._sample()), "chosen for the whole file"
+        others = ", ".join(name for name in component.domains if name != domain)
+        if domain == AUTO:
+            self._tell(
+                "Domain: chosen for each review, since no one domain fits the file. To use one for "
+                f"all, pass --domain with one of {others}."
+            )
+            return analyzer
+        advice = (
+            f" To change it, pass --domain with one of {others}, or --domain auto to choose for "
+            "each review."
+        )
+        self._tell(f"Domain: {domain}, {why}.{advice if others else ''}")
+        return analyzer.in_domain(domain)
+
+    def _sample(self) -> list[str]:
+        """One review from each stretch of the file, at a place that no pattern of rows follows."""
+        size, chance = min(_SAMPLE_REVIEWS, self._filled_rows), random.Random(0)
+        edges = [self._filled_rows * i // max(size, 1) for i in range(size + 1)]
+        places = {chance.randrange(start, end) for start, end in pairwise(edges)}
+        texts = (text for row in self._rows() if (text := self._review(row).text.strip()))
+        return [text for i, text in enumerate(texts) if i in places]
+
+    @property
+    def domain(self) -> str | None:
+        domain = self._analyzer.component.settings.domain
+        return None if domain == AUTO else domain
+
+    @property
+    def categories(self) -> list[str]:
+        if categories := self._analyzer.component.settings.categories:
+            return [category.name for category in parse_categories(categories)]
+        return list(self._analyzer.component.labels) if self.domain else []
+
+    @property
+    def signature(self) -> str:
+        return self._analyzer.signature
+
+    def reviews(self) -> Iterator[NumberedRow]:
+        return (NumberedRow(number, row) for number, row in enumerate(self._rows(), 1))
+
+    def text_of(self, record: Mapping[str, Any]) -> str:
+        renamed = {name: record.get(f"input_{name}") for name in RECORD_FIELDS}
+        return self._review(Row(0, {**record, **renamed})).text
+
+    def _review(self, row: Row) -> Review:
+        text, fault = self.table.review_of(row)
+        fault = fault or review_fault(text)
+        return Review("" if fault else readable(text), fault)
+
+    def _results(self, skip: int) -> Iterator[tuple[Mapping[str, Any], Result]]:
+        texts = (self._review(row).text for row in islice(self._rows(), skip, None))
+        pace = Pace(self.rows - skip, self._tell) if self._analyzer.has_faster_model else None
+        results = self._analyzer(texts, pace)
+        rows = zip(islice(self._rows(), skip, None), results, strict=True)
+        return ((row.values, self._unless_bad(row, result)) for row, result in rows)
+
+    def _unless_bad(self, row: Row, result: Result) -> Result:
+        fault = self._review(row).fault
+        return self._bad_row(row.line, fault) if fault else result
+
+    def notes(self) -> list[str]:
+        counts = self._analyzer.counts if "_analyzer" in vars(self) else {}
+        losses = [f"{what}: {counts[kind]:,}." for kind, what in LOSSES.items() if counts.get(kind)]
+        return super().notes() + losses

@@ -1,0 +1,115 @@
+"""The outputs that are made from a finished journal: tables, and tasks for Label Studio."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..corpus.label_studio import to_task
+from ..tables.column_types import Column
+from ..tables.names import unique_names, value_at
+from ..tables.tables import kind_of
+from ..tables.text import open_seekable
+from ..tables.writers import json_line, plain, write_table
+from .results import (
+    CATEGORY_FIELDS,
+    ERROR,
+    FLAT_FIELDS,
+    LANGUAGE,
+    QUAD_FIELDS,
+    ROW,
+    Result,
+    input_names,
+    join_record,
+    language_field,
+)
+from .source import Source
+from .verdicts import Verdicts
+
+QUADS, WIDE, LABEL_STUDIO = "quads", "wide", "label-studio"
+
+
+class Entry(NamedTuple):
+    number: int
+    values: Mapping[str, Any]
+    result: Result
+
+
+# Called again for each pass over the reviews.
+Entries = Callable[[], Iterable[Entry]]
+
+
+def write_flat(path: Path, kind: str, source: Source, entries: Entries, *, wide: bool) -> None:
+    """A row for each quad and for each review with none, or with `wide` one for each review."""
+    entries = partial(_with_text_columns, entries, source.text_columns)
+    names: dict[str, Any] = {}
+    marks: set[str] = set()
+    verdicts, quad_fields = Verdicts(source.categories), QUAD_FIELDS
+    for _, values, result in entries():
+        names.update(values)
+        marks.update(result)
+        verdicts.add(result["quads"] or ())
+        if any("category_fit" in quad for quad in result["quads"] or ()):
+            quad_fields = QUAD_FIELDS | CATEGORY_FIELDS
+    added = dict.fromkeys(verdicts.columns({*FLAT_FIELDS, LANGUAGE}), str) if wide else quad_fields
+    mark_names = {LANGUAGE: language_field(names), ERROR: ERROR}
+    mark_names = {mark: name for mark, name in mark_names.items() if mark in marks}
+    columns = [
+        *_input_columns(source, input_names(names, {*FLAT_FIELDS, *added})),
+        Column(ROW, int),
+        Column("domain", str),
+        *(Column(name, kind) for name, kind in added.items()),
+        *(Column(name, str) for name in mark_names.values()),
+    ]
+
+    def rows() -> Iterator[list[Any]]:
+        for number, values, result in entries():
+            before = [*map(values.get, names), number, result["domain"]]
+            after, quads = list(map(result.get, mark_names)), result["quads"] or []
+            if wide:
+                yield [*before, *verdicts.of(quads), *after]
+            else:
+                yield from ([*before, *map(q.get, quad_fields), *after] for q in quads or [{}])
+
+    write_table(path, kind, columns, rows)
+
+
+def _with_text_columns(entries: Entries, text_columns: list[str]) -> Iterator[Entry]:
+    """A review inside a JSON object gets a column, such as `review.text`, to be read in."""
+    for entry in entries():
+        values = dict(entry.values)
+        for column in text_columns:
+            with suppress(KeyError):
+                values[column] = value_at(entry.values, column)
+        yield entry._replace(values=values)
+
+
+def _input_columns(source: Source, names: Mapping[str, str]) -> Iterator[Column]:
+    kind, types = source.table.kind or kind_of(source.table.path), {}
+    if kind == "parquet":
+        from pyarrow.parquet import read_schema
+
+        with open_seekable(source.table.path) as file:
+            schema = read_schema(file)
+        types = dict(zip(unique_names(schema.names), schema.types, strict=True))
+    for name, renamed in names.items():
+        is_untyped = kind in ("csv", "tsv", "txt") and name not in source.text_columns
+        yield Column(renamed, types.get(name), is_untyped)
+
+
+def write_tasks(path: Path, source: Source, entries: Entries) -> int:
+    """Gives the number of tasks. A row with no text has nothing to annotate, and gets none."""
+    count = 0
+    with path.open("wb") as file:
+        file.write(b"[\n")
+        for _, values, result in entries():
+            text = source.text_of(join_record(values, result))
+            if text.strip() and ERROR not in result:
+                data = input_names(values, {"domain"})
+                data = {data[name]: plain(value) for name, value in values.items()}
+                task = to_task(text, result["quads"], data | {"domain": result["domain"]})
+                file.write((b"," if count else b"") + json_line(task))
+                count += 1
+        file.write(b"]\n")
+    return count

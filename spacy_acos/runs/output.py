@@ -1,0 +1,202 @@
+"""Writing results so that a run can stop at any moment and be resumed.
+
+Records are appended to a journal. A JSONL output of records is its own journal. Any other output
+is made from the journal at the end.
+"""
+
+import hashlib
+import os
+import shlex
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from ..atomic import replacing
+from ..errors import AcosError, counted
+from .journal import Journal
+from .layouts import LABEL_STUDIO, QUADS, WIDE, Entry, write_flat, write_tasks
+from .manifest import (
+    JOURNAL_SUFFIX,
+    manifest_path,
+    read_manifest,
+    split_model,
+    write_manifest,
+)
+from .results import split_record
+from .source import Source, Tell
+
+_KINDS = {
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
+    **dict.fromkeys((".tsv", ".tab"), "tsv"),
+    **dict.fromkeys((".parquet", ".pq"), "parquet"),
+    ".csv": "csv",
+    ".xlsx": "xlsx",
+}
+# A later release may have more settings. These are the ones that the command line can change.
+_FLAGS = ("domain", "decoding", "threshold", "categories")
+_WEIGHTS = "weights"
+
+Records = Iterator[dict[str, Any]]
+
+
+class Output:
+    def __init__(self, path: Path, layout: str, tell: Tell) -> None:
+        suffix = path.suffix.lower()
+        if layout == LABEL_STUDIO and suffix != ".json":
+            raise AcosError(f"Name the output of --label-studio .json, not {path.name}.")
+        if suffix not in _KINDS:
+            raise AcosError(
+                f"Name the output .jsonl, .csv, .tsv, .xlsx or .parquet, not {path.name}."
+            )
+        if path.is_dir():
+            raise AcosError(f"{path} is a folder. Name a file for the output.")
+        self.path, self._kind, self._layout, self._tell = path, _KINDS[suffix], layout, tell
+        self._is_journal = (self._kind, layout) == ("jsonl", QUADS)
+        self.journal = Journal(path if self._is_journal else self._beside(JOURNAL_SUFFIX))
+        # The manifest of the run that is resumed.
+        self._earlier: dict[str, Any] = {}
+        # Whether --resume would get further, if the run stopped now.
+        self.is_resumable = False
+
+    def _beside(self, suffix: str) -> Path:
+        return self.path.with_name(self.path.name + suffix)
+
+    @property
+    def files(self) -> list[Path]:
+        """Every file that is written, replaced or deleted."""
+        return [self.path, self.journal.path, manifest_path(self.path), self._beside(".lock")]
+
+    @property
+    def resumed_domain(self) -> str | None:
+        return split_model(self._earlier["model"])[1].get("domain") if self._earlier else None
+
+    @contextmanager
+    def claim(self, *, resume: bool, overwrite: bool) -> Iterator[None]:
+        """Keeps other runs away. Only then is it safe to look at what is there."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self._beside(".lock"), blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise AcosError(f"Another run is writing {self.path}.") from None
+        try:
+            found = next((path for path in (self.path, self.journal.path) if path.exists()), None)
+            if found and resume:
+                self._earlier = read_manifest(self.path)
+                if not self._earlier:
+                    raise AcosError(
+                        f"Cannot resume: {manifest_path(self.path)} is missing. Use --overwrite "
+                        "to start anew."
+                    )
+            elif found and not overwrite:
+                raise AcosError(
+                    f"{found} exists. Pass --resume to go on, or --overwrite to replace it."
+                )
+            yield
+        finally:
+            if os.name == "posix":
+                Path(lock.lock_file).unlink(missing_ok=True)
+            lock.release()
+
+    def write(self, source: Source, *, model_is_named: bool = False) -> int:
+        """Gives the number of bad rows."""
+        run = _describe(source, self._layout)
+        if self._earlier.get("complete") and self.path.exists():
+            self._check_finished(run, model_is_named)
+            self._tell(f"{self.path} is finished, and is left as it is.")
+            return self._earlier.get("bad_rows", 0)
+        records = self._resume(source, run) if self._earlier else self._start(source, run)
+        self.is_resumable = True
+        self.journal.append(records)
+        written = source.rows if self._is_journal else self._lay_out(source)
+        write_manifest(self.path, run | {"complete": True, "bad_rows": source.bad_rows})
+        if not self._is_journal:
+            self.journal.path.unlink()
+        if written < source.rows:
+            self._tell(
+                f"Left out {counted(source.rows - written, 'row')} with no text to annotate."
+            )
+        self._tell(f"Wrote {counted(written, 'review')} to {self.path}.")
+        return source.bad_rows
+
+    def _start(self, source: Source, run: Mapping[str, Any]) -> Records:
+        records = source.records()
+        # An old output stays until the model has shown that it works.
+        first = list(islice(records, 1))
+        self.journal.path.unlink(missing_ok=True)
+        write_manifest(self.path, {**run, "complete": False})
+        return chain(first, records)
+
+    def _resume(self, source: Source, run: Mapping[str, Any]) -> Records:
+        self._check(run, not _model_changes(self._earlier, run))
+        done = self.journal.recover(source)
+        write_manifest(self.path, {**run, "complete": False})
+        self._tell(f"Going on after {counted(done, 'row')}.")
+        return source.records(skip=done)
+
+    def _check_finished(self, run: Mapping[str, Any], model_is_named: bool) -> None:
+        """No row is added, so a new release's weights and defaults do no harm."""
+        changed = _model_changes(self._earlier, run)
+        self._check(run, changed.isdisjoint([*_FLAGS, _WEIGHTS] if model_is_named else _FLAGS))
+        if _WEIGHTS in changed:
+            self._tell(f"Note: {self.path} was made with other weights. --overwrite makes it anew.")
+
+    def _check(self, run: Mapping[str, Any], has_same_model: bool) -> None:
+        same = {
+            "input": self._earlier["input"] == run["input"],
+            "text column": self._earlier["text_column"] == run["text_column"],
+            "layout (--wide, --label-studio)": self._earlier.get("layout", QUADS) == run["layout"],
+            "model or its settings": has_same_model,
+        }
+        for name, is_same in same.items():
+            if not is_same:
+                raise AcosError(
+                    f"Cannot resume: the {name} changed. Use --overwrite to start anew."
+                )
+
+    def _lay_out(self, source: Source) -> int:
+        def entries() -> Iterator[Entry]:
+            # The input is read again, because JSON has lost its values' types.
+            for (number, row), record in zip(source.reviews(), self.journal, strict=True):
+                yield Entry(number, row.values, split_record(record)[1])
+
+        try:
+            with replacing(self.path) as path:
+                if self._layout == LABEL_STUDIO:
+                    return write_tasks(path, source, entries)
+                write_flat(path, self._kind, source, entries, wide=self._layout == WIDE)
+                return source.rows
+        except AcosError as error:
+            self.is_resumable = False
+            command = ["extract", self.journal.path, "-o", self.path.with_suffix(".csv")]
+            raise AcosError(
+                f"{error} No result is lost. To have them as CSV, run: "
+                f"spacy-acos {shlex.join(map(str, command))}"
+            ) from None
+
+
+def _model_changes(earlier: Mapping[str, Any], run: Mapping[str, Any]) -> set[str]:
+    then, now = (
+        settings | {_WEIGHTS: fingerprint}
+        for fingerprint, settings in (split_model(earlier["model"]), split_model(run["model"]))
+    )
+    return {name for name in {*_FLAGS, *then} if then.get(name) != now.get(name)}
+
+
+def _describe(source: Source, layout: str) -> dict[str, Any]:
+    """The manifest of a run, but for how far it has come."""
+    table, columns = source.table, source.text_columns
+    with table.path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    return {
+        "input": [digest, table.kind, table.sheet, table.encoding],
+        "text_column": columns[0] if len(columns) == 1 else columns,
+        "model": source.signature,
+        "layout": layout,
+        "rows": source.rows,
+        "categories": source.categories,
+    }

@@ -1,0 +1,269 @@
+"""The layout of result files: a record for each review, or flat with a row for each quad."""
+
+import pickle
+import tempfile
+import weakref
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice, permutations
+from typing import Any, NamedTuple
+
+from ..doc.char_quad import ELEMENTS
+from ..errors import AcosError
+from ..tables.cells import is_blank
+from ..tables.tables import Row, Table, kind_of
+from ..tables.writers import unprotect
+from .manifest import finished_manifest
+
+ROW, ERROR, LANGUAGE = "acos_row", "acos_error", "language"
+# Many exports have a `language` column, which keeps its name. Beside one, ours has this name.
+OTHER_LANGUAGE = "acos_language"
+QUAD_FIELDS: dict[str, type] = {
+    "aspect": str,
+    "aspect_start": int,
+    "aspect_end": int,
+    "category": str,
+    "opinion": str,
+    "opinion_start": int,
+    "opinion_end": int,
+    "sentiment": str,
+    "score": float,
+    "sent": str,
+    "sent_start": int,
+    "sent_end": int,
+}
+# A quad has these only where its category is one of the user's own.
+CATEGORY_FIELDS: dict[str, type] = {"model_category": str, "category_fit": float}
+RECORD_FIELDS = frozenset({"domain", "quads", ERROR, OTHER_LANGUAGE})
+FLAT_FIELDS = RECORD_FIELDS | {ROW, *QUAD_FIELDS}
+_SAMPLE_ROWS = 200
+
+# `domain` and `quads`, and `language` or `acos_error` where there is one.
+Result = dict[str, Any]
+
+
+def input_names(names: Collection[str], reserved: Collection[str]) -> dict[str, str]:
+    """The name that each column of the input goes by. A reserved one gets `input_` before it."""
+    renamed: dict[str, str] = {}
+    for name in names:
+        free = name
+        while free in reserved or (free != name and (free in names or free in renamed.values())):
+            free = f"input_{free}"
+        renamed[name] = free
+    return renamed
+
+
+def input_columns(values: Mapping[str, Any], reserved: Collection[str]) -> dict[str, Any]:
+    return dict(zip(input_names(values, reserved).values(), values.values(), strict=True))
+
+
+def language_field(input_names: Collection[str]) -> str:
+    return OTHER_LANGUAGE if LANGUAGE in input_names else LANGUAGE
+
+
+def join_record(values: Mapping[str, Any], result: Result) -> dict[str, Any]:
+    """A line of JSONL results: the input's columns, and then the result."""
+    names = {LANGUAGE: language_field(values)}
+    return input_columns(values, RECORD_FIELDS) | {names.get(k, k): v for k, v in result.items()}
+
+
+def split_record(record: Mapping[str, Any]) -> tuple[dict[str, Any], Result]:
+    field = _result_language_field(record)
+    values = {k: v for k, v in record.items() if k not in RECORD_FIELDS and k != field}
+    marks = {LANGUAGE: record.get(field), ERROR: record.get(ERROR)}
+    result = {"domain": record.get("domain") or None, "quads": record.get("quads")}
+    return values, result | {name: mark for name, mark in marks.items() if not is_blank(mark)}
+
+
+def language_of(record: Mapping[str, Any]) -> str | None:
+    """The language of a review that the model could not read. Never the input's own column."""
+    return record.get(_result_language_field(record)) or None
+
+
+def _result_language_field(record: Mapping[str, Any]) -> str:
+    if LANGUAGE not in record or "domain" not in record or OTHER_LANGUAGE in record:
+        return OTHER_LANGUAGE
+    # The input's columns all come before `domain`.
+    names = list(record)
+    return LANGUAGE if names.index(LANGUAGE) > names.index("domain") else OTHER_LANGUAGE
+
+
+def typed_quad(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """A quad as `to_dict()` gives it, from cells that a spreadsheet may have changed."""
+    is_recategorized = not is_blank(fields.get("category_fit"))
+    kinds = QUAD_FIELDS | CATEGORY_FIELDS if is_recategorized else QUAD_FIELDS
+    return {name: _typed(name, fields.get(name), kind) for name, kind in kinds.items()}
+
+
+def _typed(name: str, value: Any, kind: type) -> Any:
+    if is_blank(value):
+        return None
+    if kind is str:
+        return str(value).removesuffix(".0" if isinstance(value, float) else "")
+    try:
+        return kind(float(str(value).replace(",", ".")))
+    except (ValueError, OverflowError):
+        raise AcosError(f"the {name} {value!r} is not a number") from None
+
+
+def is_flat(values: Mapping[str, Any]) -> bool:
+    """The output of --wide numbers its reviews too, but has no quads."""
+    return ROW in values and any(name in values for name in ELEMENTS)
+
+
+def holds_results(table: Table) -> bool:
+    return any(
+        is_flat(values) or isinstance(values.get("quads"), list) or {"quads", ERROR} <= {*values}
+        for _, values, _ in islice(table, 20)
+    )
+
+
+def read_results(table: Table) -> Iterator[Row]:
+    """A record for each review, from either layout."""
+    return (review.row for review in StoredResults(table))
+
+
+class NumberedRow(NamedTuple):
+    # The review's place in the file that it first came from, counted from 1.
+    number: int
+    row: Row
+
+
+class StoredResults:
+    """A finished run's records in their first order, however the rows were sorted since."""
+
+    def __init__(self, table: Table) -> None:
+        self.manifest = finished_manifest(table.path)
+        self._is_delimited = (table.kind or kind_of(table.path)) in ("csv", "tsv", "txt")
+        head = [self._unprotected(row) for row in islice(table, _SAMPLE_ROWS) if not row.fault]
+        self.is_flat = any(is_flat(row.values) for row in head)
+        self.text_columns = _text_columns(table, head, self.manifest)
+        self.table = _reading(table, self.text_columns)
+        # The rows wait on disk, since results can be larger than memory.
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._spool.close)
+        self._reviews = self._group(map(self._unprotected, table))
+
+    def __len__(self) -> int:
+        return len(self._reviews)
+
+    def __iter__(self) -> Iterator[NumberedRow]:
+        for number, places in self._reviews:
+            rows = []
+            for place in places:
+                self._spool.seek(place)
+                rows.append(pickle.load(self._spool))
+            yield NumberedRow(number, _as_record(rows) if self.is_flat else rows[0])
+
+    def text_of(self, values: Mapping[str, Any]) -> str:
+        """Empty where the column of reviews has been deleted."""
+        return self.table.review_of(Row(0, dict(values))).text if self.text_columns else ""
+
+    def _unprotected(self, row: Row) -> Row:
+        if not self._is_delimited:
+            return row
+        return row._replace(values={unprotect(k): unprotect(v) for k, v in row.values.items()})
+
+    def _group(self, rows: Iterable[Row]) -> list[tuple[int, list[int]]]:
+        """Each review's number, and where its rows are in the spool."""
+        # The text is part of the key, since the results of two files may be pasted together.
+        groups: dict[tuple[int, int], list[int]] = {}
+        texts: dict[int, int] = {}
+        unnumbered: list[tuple[int, int]] = []
+        for count, row in enumerate(rows, 1):
+            number, text = count, 0
+            if self.is_flat:
+                words = self.text_of(row.values).strip()
+                number = _whole_number(row.values.get(ROW))
+                text = hash(words) if words else texts.get(number, 0) if number else count
+                texts[number] = text
+            if number:
+                groups.setdefault((number, text), []).append(self._spool.tell())
+            else:
+                unnumbered.append((text, self._spool.tell()))
+            pickle.dump(row, self._spool)
+        # A row that was typed in belongs to the review with its text, or is a new one.
+        numbers, last = {text: number for number, text in groups}, max(groups, default=(0, 0))[0]
+        for text, place in unnumbered:
+            if text not in numbers:
+                numbers[text] = last = last + 1
+            groups.setdefault((numbers[text], text), []).append(place)
+        return sorted((number, places) for (number, _), places in groups.items())
+
+
+def _whole_number(value: Any) -> int:
+    """0 for a cell that holds none."""
+    try:
+        return _typed(ROW, value, int) or 0
+    except AcosError:
+        return 0
+
+
+def _as_record(rows: list[Row]) -> Row:
+    line, cells, fault = next((row for row in rows if row.fault), rows[0])
+    is_recategorized = CATEGORY_FIELDS.keys() <= cells.keys()
+    quad_fields = {ROW, *QUAD_FIELDS, *(CATEGORY_FIELDS if is_recategorized else ())}
+    values, result = split_record({k: v for k, v in cells.items() if k not in quad_fields})
+    quads = []
+    for row in rows:
+        try:
+            quads.append(typed_quad({k: v for k, v in row.values.items() if k in quad_fields}))
+        except AcosError as error:
+            line, fault = (line, fault) if fault else (row.line, str(error))
+    filled = [quad for quad in quads if any(value is not None for value in quad.values())]
+    result["quads"] = None if fault or ERROR in result else sorted(filled, key=_place)
+    return Row(line, join_record(values, result), fault)
+
+
+def _place(quad: Mapping[str, Any]) -> tuple[Any, ...]:
+    """The order of `doc._.quads`."""
+    starts = (quad[f"{name}_start"] for name in ("aspect", "opinion"))
+    return quad["sent_start"] or 0, sorted(s for s in starts if s is not None) or [float("inf")]
+
+
+def _reading(table: Table, text_columns: list[str]) -> Table:
+    """The same table if it reads those columns, since a new one would scan a workbook again."""
+    with suppress(AcosError):
+        if table.text_columns() == text_columns:
+            return table
+    return replace(table, text_column=text_columns or None)
+
+
+def _text_columns(table: Table, head: list[Row], manifest: Mapping[str, Any]) -> list[str]:
+    """The user's choice, or the run's, or the columns that the quads' offsets point into."""
+    columns = dict.fromkeys(name for row in head for name in row.values)
+    flat = any(is_flat(row.values) for row in head)
+    reserved = FLAT_FIELDS if flat else RECORD_FIELDS
+    if named := table.text_column or manifest.get("text_column"):
+        named = [named] if isinstance(named, str) else named
+        renamed = [f"input_{name}" if name in reserved else name for name in named]
+        try:
+            return _reading(table, renamed).text_columns()
+        except AcosError:
+            if table.text_column:
+                raise
+    try:
+        found = _quoted_columns(head, [name for name in columns if name not in reserved])
+        return found or [name for name in table.text_columns() if name not in reserved]
+    except AcosError:
+        return []
+
+
+def _quoted_columns(head: list[Row], columns: list[str]) -> list[str]:
+    sentences = []
+    for _, values, _ in head:
+        quads = values.get("quads", [values])
+        for quad in quads if isinstance(quads, list) else ():
+            if isinstance(quad, dict) and isinstance(quad.get("sent"), str) and quad["sent"]:
+                sentences.append((values, quad["sent"], _whole_number(quad.get("sent_start"))))
+
+    def matches(names: tuple[str, ...]) -> int:
+        def text(values: Mapping[str, Any]) -> str:
+            return "\n\n".join(str(values[n]) for n in names if not is_blank(values.get(n)))
+
+        return sum(text(values).startswith(sent, start) for values, sent, start in sentences)
+
+    quoted = [n for n in columns if any(sent in str(v.get(n)) for v, sent, _ in sentences)][:5]
+    choices = [names for size in range(1, 4) for names in permutations(quoted, size)]
+    return list(max(choices, key=matches, default=()))

@@ -1,1 +1,0 @@
-"""From labelled reviews to a calibrated pipeline, for `spacy-acos train`."""
