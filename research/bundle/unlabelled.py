@@ -22,13 +22,32 @@ Shares = dict[tuple[str, str | None], tuple[str, float]]
 
 # A longer sentence costs as much as several others.
 MOST_WORDS = 60
+_MOST_SENTENCES = 8
 # Scored sets that `DATASETS` does not list.
 _OTHER_SCORED = ("fsqp/dev.txt", "fsqp/test.txt", "dmaste/pet/dev.txt", "dmaste/toy/dev.txt")
 
 
 class Unlabelled:
-    def __init__(self, nlp: Language, copies: str) -> None:
+    def __init__(self, nlp: Language, copies: str, also_scored: Iterable[str] = ()) -> None:
         self._nlp, self._copies, self._sources = nlp, copies, Sources.of(copies)
+        self._also_scored = also_scored
+
+    def is_free(self, review: str) -> bool:
+        return self._held_out.isdisjoint(self._keys(review)) and not foreign_language(review)
+
+    def reviews(self, shares: Shares, sentences: int) -> list[Record]:
+        """Whole ones, until each source has given its share of the sentences."""
+        records = []
+        for source, (domain, share) in shares.items():
+            texts, wanted = sorted(set(self._reviews(*source))), share * sentences
+            for text in filter(self.is_free, random.Random(0).sample(texts, len(texts))):
+                if wanted <= 0:
+                    break
+                lengths = [len(passage.words) for passage in self._passages(text)]
+                if 0 < len(lengths) <= _MOST_SENTENCES and max(lengths) <= MOST_WORDS:
+                    records.append(Record(source[0], text, domain=domain))
+                    wanted -= len(lengths)
+        return records
 
     def sentences(self, shares: Shares, count: int, known: Iterable[Record]) -> list[Record]:
         seen, records = {sentence_key(record.text) for record in known}, list[Record]()
@@ -44,11 +63,12 @@ class Unlabelled:
 
     @cached_property
     def _held_out(self) -> set[str]:
-        return {key for text in self._scored() for key in self._keys(text)} - {""}
+        texts = (*self._scored(), *self._also_scored)
+        return {key for text in texts for key in self._keys(text)} - {""}
 
     def _sentences(self, reviews: list[str]) -> Iterator[str]:
         for review in random.Random(0).sample(reviews, len(reviews)):
-            if self._held_out.isdisjoint(self._keys(review)) and not foreign_language(review):
+            if self.is_free(review):
                 for passage in self._passages(review):
                     if passage.has_content and len(passage.words) <= MOST_WORDS:
                         yield review[slice(*extent(passage.offsets))]
@@ -60,7 +80,7 @@ class Unlabelled:
         return {sentence_key(text), *(sentence_key(x.text) for x in self._passages(text))}
 
     def _reviews(self, name: str, column: str | None) -> list[str]:
-        if column is None:
+        if name in DATASETS:
             return [record.text for record in load(name, "train", self._copies)[0]]
         return read_reviews(name, column, self._copies)
 

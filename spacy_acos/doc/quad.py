@@ -1,6 +1,7 @@
 """The Quad, and the `doc._` and `span._` attributes that build it from what is stored."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
@@ -166,10 +167,12 @@ def set_quads(doc: Doc, quads: Iterable[Quad | Mapping[str, Any]]) -> None:
     shared = _shared_domain(before)
     # The parts of a joined Doc may differ in their domains.
     domains = {(x.start, x.end): (x.domain, x.domain_is_set) for x in before}
+    langs = {(x.start, x.end): x.lang for x in before}
     windows, elements = [], _elements(before, grouped.values())
     for chars, found in sorted(grouped.items()) or [(whole, [])]:
         domain, is_set = domains.get(chars, shared)
-        windows.append(Window(*chars, found, domain, elements, domain_is_set=is_set))
+        lang = langs.get(chars) or get_lang(doc)
+        windows.append(Window(*chars, found, domain, elements, domain_is_set=is_set, lang=lang))
     domain, is_set = shared
     write_windows(doc, _with_domain_set(text, windows, domain) if domain and is_set else windows)
     refresh_span_groups(doc, windows)
@@ -241,6 +244,15 @@ def _with_domain_set(text: str, windows: list[Window], domain: str) -> list[Wind
     return [replace(window, domain=domain, domain_is_set=True) for window in covering]
 
 
+def get_lang(doc: Doc) -> str | None:
+    """The language of most of the text. None before the component has run, or with no words."""
+    lengths: Counter[str] = Counter()
+    for window in read_windows(doc):
+        if window.lang:
+            lengths[window.lang] += window.end - window.start
+    return max(lengths, key=lengths.__getitem__, default=None)
+
+
 def get_notes(doc: Doc) -> list[dict[str, Any]]:
     return [
         {**note, "sent_start": window.start, "sent_end": window.end}
@@ -251,6 +263,7 @@ def get_notes(doc: Doc) -> list[dict[str, Any]]:
 
 Doc.set_extension("quads", getter=get_quads, setter=set_quads, force=True)
 Doc.set_extension("acos_domain", getter=get_domain, setter=set_domain, force=True)
+Doc.set_extension("acos_lang", getter=get_lang, force=True)
 Doc.set_extension("acos_notes", getter=get_notes, force=True)
 Span.set_extension("quads", getter=get_span_quads, setter=_refuse_span_quads, force=True)
 # What to_json and from_json use. JSON of version 1 has the Span's.

@@ -22,7 +22,13 @@ registry.misc("spacy-acos.sentence_spans.v1", func=create_sentence_spans)
 
 @Language.factory(
     FACTORY,
-    assigns=["doc._.quads", "doc._.acos_domain", "doc._.acos_notes", "doc.spans"],
+    assigns=[
+        "doc._.quads",
+        "doc._.acos_domain",
+        "doc._.acos_lang",
+        "doc._.acos_notes",
+        "doc.spans",
+    ],
     default_config={
         **Settings().to_config(),
         "get_spans": {"@misc": "spacy-acos.sentence_spans.v1"},

@@ -38,7 +38,10 @@ def predict_windows(
         elements = model.spec.domains[domain].elements
         windows = merge_windows(results, domain, elements)
         windows = windows or [Window(0, text_length(doc), [], domain, elements)]
-        predictions.append([replace(window, domain_is_set=is_set) for window in windows])
+        langs = [foreign or "en" for _, foreign in pairs] or [None]
+        predictions.append(
+            [replace(x, domain_is_set=is_set, lang=y) for x, y in zip(windows, langs, strict=True)]
+        )
     return predictions
 
 

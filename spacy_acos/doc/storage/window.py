@@ -22,6 +22,8 @@ class Window:
     annotated: bool = True
     # Whether the user chose the domain. One that a run chose is chosen again by the next.
     domain_is_set: bool = False
+    # The ISO 639 code of the language that the component found it to be in.
+    lang: str | None = None
 
     def to_plain(self) -> dict[str, Any]:
         return {
@@ -33,6 +35,7 @@ class Window:
             "notes": [note.copy() for note in self.notes],
             "annotated": self.annotated,
             "domain_is_set": self.domain_is_set,
+            "lang": self.lang,
         }
 
     @classmethod
@@ -47,6 +50,7 @@ class Window:
             [note.copy() for note in plain["notes"]],
             plain["annotated"],
             plain["domain_is_set"],
+            plain.get("lang"),
         )
 
 
