@@ -1,47 +1,73 @@
-"""A small sentence encoder: phrases in, unit vectors out."""
+"""Two small sentence encoders, for English and for many languages: phrases in, unit vectors out."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import AcosError
 from ..model.hub import download
 
-NAME = "sentence-transformers/all-MiniLM-L6-v2"
-REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 WIDTH = 384
-# The length that the encoder's makers read up to.
-MOST_TOKENS = 256
 _BATCH_TOKENS = 1024
 
 
 class EncoderUnavailable(AcosError):
-    """The sentence encoder could not be fetched or loaded."""
+    """A sentence encoder could not be fetched or loaded."""
+
+
+class Encoder(NamedTuple):
+    name: str
+    revision: str
+    # The length that its makers read up to.
+    most_tokens: int
+
+
+ENGLISH = Encoder(
+    "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 256
+)
+MULTILINGUAL = Encoder(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    128,
+)
+
+
+def fetch() -> None:
+    """Puts both encoders in the cache, so that topics and own categories work offline."""
+    for encoder in (ENGLISH, MULTILINGUAL):
+        download(encoder.name, encoder.revision)
 
 
 @cache
-def load() -> tuple[Any, Any]:
+def load(encoder: Encoder) -> tuple[Any, Any]:
     """The tokenizer and the network, once a process."""
+    from tokenizers import Tokenizer
+    from transformers import AutoModel
+    from transformers.utils import logging
+
+    from ..model.forking import use_one_thread_after_fork
+
+    use_one_thread_after_fork()
+    had_bars = logging.is_progress_bar_enabled()
     try:
-        folder = download(NAME, REVISION)
-
-        from tokenizers import Tokenizer
-
-        from .bert import Bert
-
+        folder = download(encoder.name, encoder.revision)
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        network = Bert(folder)
+        logging.disable_progress_bar()
+        network = AutoModel.from_pretrained(folder).to("cpu").requires_grad_(False)
     except Exception as error:
         raise EncoderUnavailable(f"The sentence encoder is not available. {error}") from error
+    finally:
+        if had_bars:
+            logging.enable_progress_bar()
     tokenizer.no_padding()
-    tokenizer.enable_truncation(MOST_TOKENS)
+    tokenizer.enable_truncation(encoder.most_tokens)
     return tokenizer, network
 
 
-def encode(phrases: Sequence[str]) -> np.ndarray:
+def encode(phrases: Sequence[str], encoder: Encoder = ENGLISH) -> np.ndarray:
     """A row for each phrase. An empty phrase gets zeros, so it adds nothing to a sum."""
     rows: dict[str, list[int]] = defaultdict(list)
     for row, phrase in enumerate(phrases):
@@ -49,13 +75,15 @@ def encode(phrases: Sequence[str]) -> np.ndarray:
             rows[words].append(row)
     vectors = np.zeros((len(phrases), WIDTH), dtype=np.float32)
     if rows:
-        for places, vector in zip(rows.values(), _embed(list(rows)), strict=True):
+        for places, vector in zip(rows.values(), _embed(list(rows), encoder), strict=True):
             vectors[places] = vector
     return vectors
 
 
-def _embed(phrases: list[str]) -> np.ndarray:
-    tokenizer, network = load()
+def _embed(phrases: list[str], encoder: Encoder) -> np.ndarray:
+    import torch
+
+    tokenizer, network = load(encoder)
     # One at a time, since the tokenizer's own threads do not survive a fork either.
     tokens = [tokenizer.encode(phrase).ids for phrase in phrases]
     # A batch holds phrases of one length, so no work goes into padding.
@@ -67,12 +95,13 @@ def _embed(phrases: list[str]) -> np.ndarray:
         size = _BATCH_TOKENS // length
         for start in range(0, len(rows), size):
             batch = rows[start : start + size]
-            vectors[batch] = network.mean_states([tokens[row] for row in batch])
+            inputs = torch.tensor([tokens[row] for row in batch], device="cpu")
+            vectors[batch] = network(inputs).last_hidden_state.mean(1).numpy()
     return unit(vectors)
 
 
 def plain(phrase: str | None) -> str:
-    """The encoder sees no case or spacing. The tokenizer rejects half a surrogate pair."""
+    """The encoders see no case or spacing. A tokenizer rejects half a surrogate pair."""
     return " ".join((phrase or "").encode(errors="ignore").decode().lower().split())
 
 

@@ -26,16 +26,11 @@ def test_a_failed_download_gives_its_cause_at_first_use(monkeypatch):
         categorizer.recategorize([{"aspect": "waiter"}])
 
 
-@pytest.mark.slow
-def test_the_vectors_are_those_of_transformers():
-    from transformers import AutoModel, AutoTokenizer
-
-    folder = encoder.download(encoder.NAME, encoder.REVISION)
-    tokenizer, model = AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder)
-    phrases = ["slow refunds", "The café's app logs me out 🙁", "rude staff"]
-    for phrase, vector in zip(phrases, encoder.encode(phrases), strict=True):
-        states = model(**tokenizer(phrase, return_tensors="pt")).last_hidden_state
-        assert vector == pytest.approx(encoder.unit(states[0].mean(0).detach().numpy()), abs=1e-5)
+def test_fetch_gets_both_encoders_at_their_revisions(monkeypatch):
+    asked = []
+    monkeypatch.setattr(encoder, "download", lambda *pinned: asked.append(pinned))
+    encoder.fetch()
+    assert asked == [encoder.ENGLISH[:2], encoder.MULTILINGUAL[:2]]
 
 
 @pytest.mark.slow
