@@ -2,10 +2,20 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
+
+
+def is_same_file(output: Path, source: Path) -> bool:
+    """Whether writing `output` would replace `source`, which may be `-` for standard input."""
+    try:
+        read = os.fstat(sys.stdin.fileno()) if str(source) == "-" else source.stat()
+        return output.is_file() and os.path.samestat(output.stat(), read)
+    except (OSError, ValueError):
+        return False
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from .runs.analysis import analyze, chunks, readable, review_fault
 from .runs.results import (
     CATEGORY_FIELDS,
     ERROR,
+    LANG,
     LANGUAGE,
     QUAD_FIELDS,
     RECORD_FIELDS,
@@ -32,7 +33,7 @@ _RESTARTS = 3
 
 
 class AcosExtractor:
-    """For `Dataset.map_batches`: adds the columns `domain`, `quads`, `language` and `acos_error`.
+    """For `Dataset.map_batches`: adds `domain`, `quads`, `acos_lang`, `language` and `acos_error`.
 
     Each actor builds its own pipeline, because one from Ray's object store is read-only.
     """
@@ -63,6 +64,7 @@ class AcosExtractor:
         added = {
             "domain": pyarrow.array([result["domain"] for result in results], "string"),
             "quads": pyarrow.array(quads, self._quads_type),
+            LANG: pyarrow.array([result[LANG] for result in results], "string"),
             language_field(columns): pyarrow.array([r.get(LANGUAGE) for r in results], "string"),
             ERROR: pyarrow.array(faults, "string"),
         }

@@ -1,20 +1,15 @@
 """Extract the quads of every review in a file."""
 
 import sys
-import tempfile
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 
 from ..errors import AcosError, counted
+from ..runs.extraction import Extraction
 from ..runs.layouts import LABEL_STUDIO, QUADS, WIDE
-from ..runs.manifest import JOURNAL_SUFFIX
-from ..runs.output import Output
 from ..runs.results import ERROR
-from ..tables.writers import json_line
-from .options import is_same_file, tell
-from .records import SOME_BAD_ROWS, add_input_arguments, input_paths, open_records
+from .options import model_settings, tell
+from .records import SOME_BAD_ROWS, add_input_arguments, input_paths, input_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,62 +34,17 @@ def run(args: Namespace) -> int:
     has_file = args.output and str(args.output) != "-"
     if args.resume and (not has_file or args.overwrite):
         raise AcosError("--resume needs an output file, and does not go with --overwrite.")
-    bad_rows = _to_file(args) if has_file else _to_standard_output(args)
+    table = input_table(args, args.file)
+    extraction = Extraction(table, model_settings(args), tell, args.layout, args.ray)
+    if has_file:
+        bad_rows = extraction.to_file(
+            args.output,
+            resume=args.resume,
+            overwrite=args.overwrite,
+            other_inputs=input_paths(args),
+        )
+    else:
+        bad_rows = extraction.to_stream(sys.stdout.buffer)
     if bad_rows:
         tell(f"{counted(bad_rows, 'bad row')} got no quads. The {ERROR} field says why.")
     return SOME_BAD_ROWS if bad_rows else 0
-
-
-def _reuses_results(args: Namespace) -> bool:
-    """Otherwise the model runs again, as someone who compares two models expects."""
-    is_journal = args.file.name.endswith(JOURNAL_SUFFIX)
-    return args.categories is not None or args.layout != QUADS or is_journal
-
-
-def _to_file(args: Namespace) -> int:
-    output = Output(args.output, args.layout, tell)
-    for path, given in product(output.files, input_paths(args)):
-        if is_same_file(path, given):
-            raise AcosError(
-                f"Writing {output.path} would replace {path}, which is read. Name another output."
-            )
-    with (
-        output.claim(resume=args.resume, overwrite=args.overwrite),
-        open_records(
-            args, reuse_results=_reuses_results(args), resumed_domain=output.resumed_domain
-        ) as source,
-    ):
-        try:
-            return output.write(source, model_is_named=bool(args.model))
-        except BaseException:
-            if output.is_resumable:
-                tell("The rows done so far are kept. Add --resume to go on.")
-            raise
-
-
-def _to_standard_output(args: Namespace) -> int:
-    with (
-        open_records(args, reuse_results=_reuses_results(args)) as source,
-        tempfile.TemporaryDirectory() as folder,
-    ):
-        lines: Iterator[bytes]
-        if args.layout == QUADS:
-            lines = map(json_line, source.records())
-        else:
-            # The columns are known only at the end.
-            output = Output(Path(folder) / "output.json", args.layout, lambda _: None)
-            output.write(source)
-            lines = _lines(output.path)
-        for line in lines:
-            try:
-                sys.stdout.buffer.write(line)
-                sys.stdout.buffer.flush()
-            except BrokenPipeError:
-                # The reader has had enough, as `head` does.
-                return 0
-        return source.bad_rows
-
-
-def _lines(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        yield from file

@@ -1,7 +1,6 @@
 """Options and output that several commands share."""
 
 import codecs
-import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Sequence
@@ -10,6 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from ..atomic import is_same_file
 from ..errors import AcosError
 from ..model.settings import DECODINGS
 from ..tables.text import DEFAULT_ENCODING
@@ -66,14 +66,6 @@ def check_output(output: Path, source: Path, overwrite: bool) -> None:
         raise AcosError(f"{output} is the input. Name another output.")
     if output.exists() and not overwrite:
         raise AcosError(f"{output} exists. Pass --overwrite to replace it.")
-
-
-def is_same_file(output: Path, source: Path) -> bool:
-    try:
-        read = os.fstat(sys.stdin.fileno()) if str(source) == "-" else source.stat()
-        return output.is_file() and os.path.samestat(output.stat(), read)
-    except (OSError, ValueError):
-        return False
 
 
 def tell(message: object) -> None:

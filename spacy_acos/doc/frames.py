@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spacy.tokens import Doc
 
-from ..runs.results import CATEGORY_FIELDS, FLAT_FIELDS, QUAD_FIELDS, input_names
+from ..runs.results import CATEGORY_FIELDS, FLAT_FIELDS, LANG, QUAD_FIELDS, input_names
 from ..runs.verdicts import Verdicts
 
 if TYPE_CHECKING:
@@ -17,10 +17,11 @@ class _Review(NamedTuple):
     context: Mapping[str, Any]
     domain: str | None
     quads: list[dict[str, Any]]
+    lang: str | None
 
 
 def to_dataframe(docs: Docs, *, wide: bool = False) -> "pandas.DataFrame":
-    """A row for each quad: `doc` (the Doc's number), `domain`, and the fields of `to_dict()`.
+    """A row for each quad: `doc` (the Doc's number), `domain`, `to_dict()` and `acos_lang`.
 
     With `wide`, a row for each Doc: its `overall` verdict, and one for each category that any of
     the Docs mentions. A verdict is positive, negative, mixed, neutral, or missing.
@@ -37,12 +38,12 @@ def to_dataframe(docs: Docs, *, wide: bool = False) -> "pandas.DataFrame":
         added = [*QUAD_FIELDS, *(name for name in CATEGORY_FIELDS if any(name in q for q in quads))]
     keys = dict.fromkeys(key for review in reviews for key in review.context)
     rows = [
-        [number, *map(context.get, keys), domain, *cells]
-        for number, (context, domain, found) in enumerate(reviews)
+        [number, *map(context.get, keys), domain, *cells, lang]
+        for number, (context, domain, found, lang) in enumerate(reviews)
         for cells in ([verdicts.of(found)] if wide else [map(quad.get, added) for quad in found])
     ]
     names = input_names(keys, {*_RESERVED, *added}).values()
-    frame = pandas.DataFrame(rows, columns=["doc", *names, "domain", *added])
+    frame = pandas.DataFrame(rows, columns=["doc", *names, "domain", *added, LANG])
     # Plain integers would turn into floats beside an implicit term's None.
     return frame.astype({name: "Int64" for name in added if QUAD_FIELDS.get(name) is int})
 
@@ -51,4 +52,5 @@ def _reviews(docs: Docs) -> Iterator[_Review]:
     for item in [docs] if isinstance(docs, Doc) else docs:
         doc, context = (item, {}) if isinstance(item, Doc) else item
         columns = context if isinstance(context, Mapping) else {"context": context}
-        yield _Review(columns, doc._.acos_domain, [quad.to_dict() for quad in doc._.quads])
+        quads = [quad.to_dict() for quad in doc._.quads]
+        yield _Review(columns, doc._.acos_domain, quads, doc._.acos_lang)

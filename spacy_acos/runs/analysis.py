@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..text.tokenizing import make_doc
-from .results import LANGUAGE, Result
+from .results import LANG, LANGUAGE, Result
 
 MAX_CHARACTERS = 100_000
 
@@ -52,6 +52,7 @@ def _result(text: str, doc: Doc) -> Result:
     result = {
         "domain": doc._.acos_domain if text.strip() else None,
         "quads": [quad.to_dict() for quad in doc._.quads],
+        LANG: doc._.acos_lang,
     }
     language = language_of_doc(doc)
     return result | {LANGUAGE: language} if language else result

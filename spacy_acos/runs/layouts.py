@@ -16,10 +16,12 @@ from .results import (
     CATEGORY_FIELDS,
     ERROR,
     FLAT_FIELDS,
+    LANG,
     LANGUAGE,
     QUAD_FIELDS,
     ROW,
     Result,
+    input_columns,
     input_names,
     join_record,
     language_field,
@@ -53,7 +55,7 @@ def write_flat(path: Path, kind: str, source: Source, entries: Entries, *, wide:
         if any("category_fit" in quad for quad in result["quads"] or ()):
             quad_fields = QUAD_FIELDS | CATEGORY_FIELDS
     added = dict.fromkeys(verdicts.columns({*FLAT_FIELDS, LANGUAGE}), str) if wide else quad_fields
-    mark_names = {LANGUAGE: language_field(names), ERROR: ERROR}
+    mark_names = {LANG: LANG, LANGUAGE: language_field(names), ERROR: ERROR}
     mark_names = {mark: name for mark, name in mark_names.items() if mark in marks}
     columns = [
         *_input_columns(source, input_names(names, {*FLAT_FIELDS, *added})),
@@ -106,9 +108,8 @@ def write_tasks(path: Path, source: Source, entries: Entries) -> int:
         for _, values, result in entries():
             text = source.text_of(join_record(values, result))
             if text.strip() and ERROR not in result:
-                data = input_names(values, {"domain"})
-                data = {data[name]: plain(value) for name, value in values.items()}
-                task = to_task(text, result["quads"], data | {"domain": result["domain"]})
+                added = {name: result[name] for name in ("domain", LANG)}
+                task = to_task(text, result["quads"], plain(input_columns(values, added)) | added)
                 file.write((b"," if count else b"") + json_line(task))
                 count += 1
         file.write(b"]\n")

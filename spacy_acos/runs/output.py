@@ -7,15 +7,15 @@ is made from the journal at the end.
 import hashlib
 import os
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain, islice, product
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from ..atomic import replacing
+from ..atomic import is_same_file, replacing
 from ..errors import AcosError, counted
 from .journal import Journal
 from .layouts import LABEL_STUDIO, QUADS, WIDE, Entry, write_flat, write_tasks
@@ -60,15 +60,19 @@ class Output:
         # The manifest of the run that is resumed.
         self._earlier: dict[str, Any] = {}
         # Whether --resume would get further, if the run stopped now.
-        self.is_resumable = False
+        self._is_resumable = False
 
     def _beside(self, suffix: str) -> Path:
         return self.path.with_name(self.path.name + suffix)
 
-    @property
-    def files(self) -> list[Path]:
-        """Every file that is written, replaced or deleted."""
-        return [self.path, self.journal.path, manifest_path(self.path), self._beside(".lock")]
+    def spare(self, inputs: Iterable[Path]) -> None:
+        """Refuses an output any of whose files is one of the inputs."""
+        files = [self.path, self.journal.path, manifest_path(self.path), self._beside(".lock")]
+        for path, given in product(files, inputs):
+            if is_same_file(path, given):
+                raise AcosError(
+                    f"Writing {self.path} would replace {path}, which is read. Name another output."
+                )
 
     @property
     def resumed_domain(self) -> str | None:
@@ -97,6 +101,10 @@ class Output:
                     f"{found} exists. Pass --resume to go on, or --overwrite to replace it."
                 )
             yield
+        except BaseException:
+            if self._is_resumable:
+                self._tell("The rows done so far are kept. Add --resume to go on.")
+            raise
         finally:
             if os.name == "posix":
                 Path(lock.lock_file).unlink(missing_ok=True)
@@ -110,7 +118,7 @@ class Output:
             self._tell(f"{self.path} is finished, and is left as it is.")
             return self._earlier.get("bad_rows", 0)
         records = self._resume(source, run) if self._earlier else self._start(source, run)
-        self.is_resumable = True
+        self._is_resumable = True
         self.journal.append(records)
         written = source.rows if self._is_journal else self._lay_out(source)
         write_manifest(self.path, run | {"complete": True, "bad_rows": source.bad_rows})
@@ -171,7 +179,7 @@ class Output:
                 write_flat(path, self._kind, source, entries, wide=self._layout == WIDE)
                 return source.rows
         except AcosError as error:
-            self.is_resumable = False
+            self._is_resumable = False
             command = ["extract", self.journal.path, "-o", self.path.with_suffix(".csv")]
             raise AcosError(
                 f"{error} No result is lost. To have them as CSV, run: "

@@ -16,7 +16,9 @@ from ..tables.tables import Row, Table, kind_of
 from ..tables.writers import unprotect
 from .manifest import finished_manifest
 
-ROW, ERROR, LANGUAGE = "acos_row", "acos_error", "language"
+ROW, ERROR = "acos_row", "acos_error"
+# The language of most of a review, and that of any text in it that the model could not read.
+LANG, LANGUAGE = "acos_lang", "language"
 # Many exports have a `language` column, which keeps its name. Beside one, ours has this name.
 OTHER_LANGUAGE = "acos_language"
 QUAD_FIELDS: dict[str, type] = {
@@ -35,11 +37,11 @@ QUAD_FIELDS: dict[str, type] = {
 }
 # A quad has these only where its category is one of the user's own.
 CATEGORY_FIELDS: dict[str, type] = {"model_category": str, "category_fit": float}
-RECORD_FIELDS = frozenset({"domain", "quads", ERROR, OTHER_LANGUAGE})
+RECORD_FIELDS = frozenset({"domain", "quads", LANG, ERROR, OTHER_LANGUAGE})
 FLAT_FIELDS = RECORD_FIELDS | {ROW, *QUAD_FIELDS}
 _SAMPLE_ROWS = 200
 
-# `domain` and `quads`, and `language` or `acos_error` where there is one.
+# `domain`, `quads` and `acos_lang`, and `language` or `acos_error` where there is one.
 Result = dict[str, Any]
 
 
@@ -73,6 +75,7 @@ def split_record(record: Mapping[str, Any]) -> tuple[dict[str, Any], Result]:
     values = {k: v for k, v in record.items() if k not in RECORD_FIELDS and k != field}
     marks = {LANGUAGE: record.get(field), ERROR: record.get(ERROR)}
     result = {"domain": record.get("domain") or None, "quads": record.get("quads")}
+    result[LANG] = record.get(LANG) or None
     return values, result | {name: mark for name, mark in marks.items() if not is_blank(mark)}
 
 

@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from ..errors import counted
 from ..tables.tables import Table
-from .results import ERROR, NumberedRow, Result, join_record, language_of
+from .results import ERROR, LANG, NumberedRow, Result, join_record, language_of
 
 # Takes a line for the user.
 Tell = Callable[[str], None]
@@ -58,10 +58,7 @@ class Source(ABC):
         """The user's columns and the result of each review, but for the first `skip`."""
 
     def records(self, skip: int = 0) -> Iterator[dict[str, Any]]:
-        """As in JSONL results. A bad row keeps its place, with the cause in `acos_error`.
-
-        `files.results.language_of(record)` says whether a review is in another language.
-        """
+        """As in JSONL results. A bad row keeps its place, with the cause in `acos_error`."""
         if skip == self.rows:
             return
         results = self._results(skip)
@@ -91,4 +88,4 @@ class Source(ABC):
 
     def _bad_row(self, line: int, fault: str) -> Result:
         self._tell(f"{self.name}:{line}: {fault}")
-        return {"domain": None, "quads": None, ERROR: f"line {line}: {fault}"}
+        return {"domain": None, "quads": None, LANG: None, ERROR: f"line {line}: {fault}"}

@@ -21,7 +21,7 @@ def stored(name):
 def test_jsonl_has_a_record_for_each_row(cli, records):
     said = cli("extract in.csv -o out.jsonl R").err
     first, empty, plain, _ = records("out.jsonl")
-    assert list(first) == ["id", "stars", "review", "domain", "quads"]
+    assert list(first) == ["id", "stars", "review", "domain", "quads", "acos_lang"]
     assert [(quad["aspect"], quad["opinion_start"]) for quad in first["quads"]] == [
         ("soup", 13),
         ("pizza", 37),
@@ -137,6 +137,17 @@ def test_other_languages_are_counted_and_marked(cli, kind, column, field):
     assert "(es 1)" in cli(f"extract out.{kind} --wide").err
 
 
+@pytest.mark.parametrize("output", ["out.jsonl", "out.xlsx", "out.parquet", "out.csv --wide"])
+def test_results_name_each_reviews_language(cli, output):
+    Path("two.csv").write_text(
+        "id,review\n1,We came by bus.\n2,La sopa estaba muy fría y el camarero era lento.\n3,\n",
+        "utf-8",
+    )
+    cli(f"extract two.csv -o {output} R")
+    rows = Table(Path(output.split()[0]))
+    assert [row.values["acos_lang"] or None for row in rows] == ["en", "es", None]
+
+
 def test_dropped_quads_are_counted(cli):
     Path("in.txt").write_text("It was garbled.")
     assert "Generated quads that were dropped: 1" in cli("extract in.txt R").err
@@ -172,6 +183,7 @@ def test_wide_keeps_columns_and_categories_of_one_name_apart(cli):
         ("soup", "negative"),
         ("category_domain", ""),
         ("OTHER", "positive"),
+        ("acos_lang", "en"),
     ]
 
 
@@ -179,6 +191,7 @@ def test_label_studio_gets_a_task_for_each_text(cli):
     assert "Left out 1 row" in cli("extract in.csv --label-studio -o tasks.json R").err
     tasks = json.loads(Path("tasks.json").read_bytes())
     assert [task["data"]["id"] for task in tasks] == ["1", "3", "4"]
+    assert tasks[0]["data"]["acos_lang"] == "en"
     assert tasks[0]["predictions"][0]["result"][0]["value"]["text"] == "soup"
     assert ".json" in cli("extract in.csv --label-studio -o tasks.csv", 2).err
 
@@ -193,8 +206,9 @@ def test_label_studio_gets_a_task_for_each_text(cli):
     ],
 )
 def test_no_input_is_ever_replaced(cli, line):
-    for name in ("b.xlsx.partial.jsonl", "b.csv.acos.json", "topics.csv"):
+    for name in ("b.xlsx.partial.jsonl", "b.csv.acos.json"):
         Path(name).write_text('{"text": "The soup was cold."}\n')
+    Path("topics.csv").write_text("soup\nprice\n")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert "which is read" in cli(f"extract {line} --overwrite R", 2).err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before

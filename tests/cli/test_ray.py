@@ -26,6 +26,7 @@ def test_a_batch_keeps_its_columns(model):
     assert good["id"] == 2**60 + 1 and good["quads"][0]["model_category"] == "FOOD#QUALITY"
     assert bad["quads"] is None and "limit" in bad["acos_error"]
     assert (good["language"], spanish["language"]) == (None, "es")
+    assert (good["acos_lang"], bad["acos_lang"], spanish["acos_lang"]) == ("en", None, "es")
     assert extractor(batch[1:]).schema == extractor(batch).schema
 
 

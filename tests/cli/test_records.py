@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from spacy_acos import AcosError
-from spacy_acos.cli.records import add_input_arguments, open_records
+from spacy_acos.cli.options import model_settings, tell
+from spacy_acos.cli.records import add_input_arguments, input_table
+from spacy_acos.runs.opening import open_source
 from spacy_acos.runs.results import read_results
 from spacy_acos.tables.tables import Table
 
@@ -16,7 +18,8 @@ from spacy_acos.tables.tables import Table
 def read(line):
     parser = ArgumentParser()
     add_input_arguments(parser)
-    with open_records(parser.parse_args(shlex.split(line))) as source:
+    args = parser.parse_args(shlex.split(line))
+    with open_source(input_table(args, args.file), model_settings(args), tell) as source:
         return [record | {"text": source.text_of(record)} for record in source.records()]
 
 
@@ -113,7 +116,7 @@ def test_new_categories_do_not_run_the_model(cli, results, model):
         ("pizza", "FOOD#QUALITY"),
         ("OTHER", "SERVICE#GENERAL"),
     ]
-    assert list(first) == ["id", "stars", "review", "domain", "quads", "text"]
+    assert list(first) == ["id", "stars", "review", "domain", "quads", "acos_lang", "text"]
     assert not model.domains
 
 

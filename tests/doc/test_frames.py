@@ -1,6 +1,8 @@
 import pytest
 
 from spacy_acos import AcosError, to_dataframe
+from spacy_acos.doc.char_quad import CharQuad
+from spacy_acos.doc.storage import Window, write_windows
 
 
 def cells(frame):
@@ -15,9 +17,11 @@ def test_wide_has_a_row_for_each_doc(gold):
     ]
     frame = to_dataframe(zip(docs, [{"price": 9, "doc": "a"}, {}], strict=True), wide=True)
     names = ["doc", "input_price", "input_doc", "domain", "overall", "delivery", "price"]
-    assert list(frame) == names
-    assert cells(frame) == [[0, 9, "a", "shop", "mixed", "negative", "positive"], [1, *[None] * 6]]
-    assert list(to_dataframe([], wide=True)) == ["doc", "domain", "overall"]
+    assert list(frame) == [*names, "acos_lang"]
+    first, second = cells(frame[names])
+    assert first == [0, 9, "a", "shop", "mixed", "negative", "positive"]
+    assert second == [1, *[None] * 6]
+    assert list(to_dataframe([], wide=True)) == ["doc", "domain", "overall", "acos_lang"]
 
 
 def test_wide_needs_sentiments(gold):
@@ -30,4 +34,11 @@ def test_the_fit_is_a_column_only_with_your_categories(gold):
     frame = to_dataframe(doc)
     assert "category_fit" not in frame and frame["opinion_start"].dtype == "Int64"
     doc._.quads = [doc._.quads[0].to_dict() | {"model_category": "FOOD", "category_fit": 0.5}]
-    assert cells(to_dataframe(doc))[0][-2:] == ["FOOD", 0.5]
+    assert cells(to_dataframe(doc))[0][-3:-1] == ["FOOD", 0.5]
+
+
+@pytest.mark.parametrize("wide", [False, True])
+def test_each_row_names_its_language(blank, wide):
+    doc = blank("Kalte Suppe.")
+    write_windows(doc, [Window(0, 12, [CharQuad((6, 11), "FOOD", None, "negative")], lang="de")])
+    assert list(to_dataframe(doc, wide=wide)["acos_lang"]) == ["de"]
