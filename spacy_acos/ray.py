@@ -1,14 +1,18 @@
 """Extraction on Ray Data. Needs the extra `spacy_acos[ray]`."""
 
 import json
+import os
+import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import pyarrow
+from spacy.util import is_compatible_version
 
 from .errors import AcosError
+from .model.device import choose_device
 from .pipeline.loading import generator_of, load_pipeline
 from .runs.analysis import analyze, chunks, readable, review_fault
 from .runs.results import (
@@ -30,6 +34,11 @@ _TYPES = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64()}
 _ACTOR_BYTES = 2 * 10**9
 # Ray Data would try for ever a review that kills its worker.
 _RESTARTS = 3
+# From this release on, every cluster asks for a token by default. setup.cfg has it too.
+_RAY_VERSIONS = ">=2.61"
+_NODE_ID = "ray.io/node-id"
+# A node whose GPUs are all busy for this long is not used.
+_GPU_TRIAL_SECONDS = 120
 
 
 class AcosExtractor:
@@ -88,26 +97,77 @@ def count_actors(nodes: Iterable[Mapping[str, float]], on_gpu: bool) -> int:
     )
 
 
-def analyze_on_ray(
-    texts: Iterable[str], settings: Mapping[str, Any], counts: Counter[str]
-) -> Iterator[Result]:
-    """Uses the cluster that RAY_ADDRESS names, or else starts a local instance."""
+def cluster_address() -> str:
+    """Given `local`, Ray starts a cluster, and given `auto`, it joins any that it finds."""
+    address = os.environ.get("RAY_ADDRESS", "").strip()
+    if not re.fullmatch(r"[^/]+:\d+", address):
+        raise AcosError(
+            "--ray starts no cluster, and joins only the one whose HOST:PORT is in RAY_ADDRESS, "
+            f"which is {repr(address) if address else 'not set'}. One machine needs no Ray: "
+            "without --ray, a run uses all of its cores."
+        )
+    return address
+
+
+def _join_cluster() -> Any:
+    """Gives the module. Most of its functions would start a cluster if none had been joined."""
+    address = cluster_address()
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     try:
         import ray
     except ImportError:
-        raise AcosError('--ray needs Ray. In a clone, run: pip install ".[ray]"') from None
-    if not ray.is_initialized():
-        try:
-            ray.init(logging_level="WARNING", log_to_driver=False)
-        except Exception as error:
-            # Ray raises a bare Exception when a busy machine is too slow to start it.
-            raise AcosError(f"Ray did not start: {error}") from None
+        ray = None
+    if ray is None or not is_compatible_version(ray.__version__, _RAY_VERSIONS):
+        raise AcosError(f'--ray needs ray{_RAY_VERSIONS}. In a clone, run: pip install ".[ray]"')
+    try:
+        ray.init(address, ignore_reinit_error=True, logging_level="WARNING", log_to_driver=False)
+    except Exception as error:
+        # Ray has no one class for a wrong address, token or version.
+        raise AcosError(f"Could not join the Ray cluster at {address}: {error}") from None
+    return ray
+
+
+def _torch_can_use_gpu() -> bool:
+    return choose_device("auto").type == "cuda"
+
+
+def _with_usable_gpu(ray: Any, nodes: Mapping[str, Mapping[str, float]]) -> list[str]:
+    """Ray also counts GPUs that a node's build of torch cannot use, so each node tries one."""
+    trial = ray.remote(num_gpus=1, num_cpus=0)(_torch_can_use_gpu)
+    trials = {
+        trial.options(label_selector={_NODE_ID: node}).remote(): node
+        for node, resources in nodes.items()
+        if resources.get("GPU", 0) >= 1
+    }
+    if not trials:
+        return []
+    done, waiting = ray.wait(list(trials), num_returns=len(trials), timeout=_GPU_TRIAL_SECONDS)
+    for task in waiting:
+        ray.cancel(task)
+    return [trials[task] for task in done if ray.get(task)]
+
+
+def analyze_on_ray(
+    texts: Iterable[str], settings: Mapping[str, Any], counts: Counter[str]
+) -> Iterator[Result]:
+    ray = _join_cluster()
+    try:
+        for batch in _map_chunks(ray, texts, settings):
+            for found, notes in map(json.loads, batch["chunk"].to_pylist()):
+                counts.update(notes)
+                yield from found
+    except ray.exceptions.RayError as error:
+        raise AcosError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from None
+
+
+def _map_chunks(ray: Any, texts: Iterable[str], settings: Mapping[str, Any]) -> Iterable[Any]:
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order = True
     context.enable_progress_bars = context.print_on_execution_start = False
-    nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-    on_gpu = settings.get("device") != "cpu" and any(node.get("GPU") for node in nodes)
-    if not (actors := count_actors(nodes, on_gpu)):
+    nodes = {node["NodeID"]: node["Resources"] for node in ray.nodes() if node["Alive"]}
+    gpu_nodes = [] if settings.get("device") == "cpu" else _with_usable_gpu(ray, nodes)
+    on_gpu = bool(gpu_nodes)
+    if not (actors := count_actors((nodes[node] for node in gpu_nodes or nodes), on_gpu)):
         raise AcosError(
             f"No node of Ray has a core and {_ACTOR_BYTES / 1e9:g} GB of memory for an actor. "
             "Add one, or run without --ray."
@@ -127,14 +187,9 @@ def analyze_on_ray(
         compute=ray.data.ActorPoolStrategy(size=min(actors, len(blocks))),
         num_cpus=1,
         num_gpus=1 if on_gpu else 0,
+        label_selector={_NODE_ID: f"in({','.join(gpu_nodes)})"} if on_gpu else None,
         memory=_ACTOR_BYTES,
         max_restarts=_RESTARTS,
         max_task_retries=_RESTARTS,
     )
-    try:
-        for batch in results.iter_batches(batch_size=None, batch_format="pyarrow"):
-            for found, notes in map(json.loads, batch["chunk"].to_pylist()):
-                counts.update(notes)
-                yield from found
-    except ray.exceptions.RayError as error:
-        raise AcosError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from None
+    return results.iter_batches(batch_size=None, batch_format="pyarrow")

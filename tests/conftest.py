@@ -14,7 +14,10 @@ from spacy_acos.corpus.docs import to_example
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+# Ray reads the first as it is imported. It then takes loopback for the machine's address.
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+os.environ.pop("RAY_ADDRESS", None)
 
 # These stay whole in the tiny T5's vocabulary. Any other word is spelled out.
 COMMON_WORDS = (

@@ -33,7 +33,7 @@ def add_input_arguments(parser: ArgumentParser, *, several: bool = False) -> Non
     )
     add_categories_option(parser)
     add_overwrite_option(parser)
-    parser.add_argument("--ray", action="store_true", help="run on Ray Data")
+    parser.add_argument("--ray", action="store_true", help="run on the cluster in RAY_ADDRESS")
 
 
 def input_paths(args: Namespace) -> list[Path]:

@@ -32,6 +32,11 @@ def open_source(
     The path of `table` may be `-` or a pipe. `settings` are the component's. Without
     `reuse_results`, the reviews of earlier results are read anew.
     """
+    if on_ray:
+        from ..ray import cluster_address
+
+        # Before anything is read.
+        cluster_address()
     name = "<stdin>" if str(table.path) == "-" else str(table.path)
     source: Source
     with _rereadable(table) as table:
