@@ -19,6 +19,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=".jsonl, .csv, .tsv, .xlsx or .parquet (default: JSONL on standard output)",
     )  # fmt: skip
     parser.add_argument("--resume", action="store_true", help="go on with an interrupted run")
+    parser.add_argument(
+        "--update", action="store_true", help="add a later export's new and changed rows to -o"
+    )
+    parser.add_argument("--id-column", help="the reviews' ids, for --update (default: found)")
     layouts = parser.add_mutually_exclusive_group()
     for layout, text in (
         (WIDE, "a row for each review, with a verdict for each category"),
@@ -32,11 +36,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     has_file = args.output and str(args.output) != "-"
-    if args.resume and (not has_file or args.overwrite):
-        raise AcosError("--resume needs an output file, and does not go with --overwrite.")
+    if (args.resume or args.update) and (not has_file or args.overwrite):
+        flag = "--update" if args.update else "--resume"
+        raise AcosError(f"{flag} needs an output file, and does not go with --overwrite.")
+    if args.id_column and not args.update:
+        raise AcosError("--id-column is only used with --update.")
     table = input_table(args, args.file)
     extraction = Extraction(table, model_settings(args), tell, args.layout, args.ray)
-    if has_file:
+    if args.update:
+        bad_rows = extraction.update(
+            args.output, id_column=args.id_column, other_inputs=input_paths(args)
+        )
+    elif has_file:
         bad_rows = extraction.to_file(
             args.output,
             resume=args.resume,

@@ -6,6 +6,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..errors import AcosError
 from ..text.tokenizing import make_doc
 from .results import LANG, LANGUAGE, Result
 
@@ -44,8 +45,13 @@ def language_of_doc(doc: Doc) -> str | None:
 def analyze(nlp: Language, texts: Sequence[str]) -> list[Result]:
     # Without a zone, the vocabulary would keep every word of the stream.
     with nlp.memory_zone():
-        docs = nlp.pipe(make_doc(nlp, text) for text in texts)
-        return [_result(text, doc) for text, doc in zip(texts, docs, strict=True)]
+        try:
+            docs = nlp.pipe(make_doc(nlp, text) for text in texts)
+            return [_result(text, doc) for text, doc in zip(texts, docs, strict=True)]
+        except AcosError as error:
+            # spaCy does not clean up a zone that an error leaves, and the pipeline is used again.
+            message = str(error)
+    raise AcosError(message)
 
 
 def _result(text: str, doc: Doc) -> Result:

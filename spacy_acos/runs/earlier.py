@@ -10,8 +10,9 @@ from ..model.settings import DecodingSettings
 from ..pipeline.settings import AUTO
 from ..tables.tables import Row, Table
 from ..topics.categorizer import Categorizer
+from .edits import fit_quads
 from .manifest import join_model
-from .results import ERROR, NumberedRow, Result, StoredResults, split_record, typed_quad
+from .results import ERROR, NumberedRow, Result, StoredResults, sound_quads, split_record
 from .source import Source, Tell
 
 # The encoder sorts a batch by length and reads each distinct phrase once.
@@ -27,7 +28,7 @@ class EarlierResults(Source):
         self._settings = settings
         self._threshold = DecodingSettings(threshold=settings.get("threshold")).threshold
         self._stored = stored = StoredResults(table)
-        self._left_out = self._kept = 0
+        self._left_out = self._kept = self._cut = 0
         super().__init__(stored.table, name, stored.text_columns, len(stored), tell)
 
     def describe(self) -> list[str]:
@@ -40,6 +41,11 @@ class EarlierResults(Source):
     def _warnings(self) -> Iterator[str]:
         """Lines on what was asked for and cannot be done, and on reviews that are gone."""
         written, wanted = self._stored.manifest.get("rows"), self._settings.get("domain", AUTO)
+        if not (self.text_columns or self._stored.reads_sentences):
+            yield (
+                "The column of reviews is gone, so none of their words are used. If the quads' "
+                "sentences may be, pass --text-column sent."
+            )
         if written not in (None, self.rows):
             yield f"`extract` wrote {counted(written, 'review')}, and {self.rows:,} are here now."
         if wanted != AUTO and self._domains - {wanted}:
@@ -75,6 +81,10 @@ class EarlierResults(Source):
             "results", {n: self._settings.get(n) for n in ("threshold", "categories")}
         )
 
+    @property
+    def memory(self) -> dict[str, str]:
+        return {name: value for name, value in self._stored.manifest.items() if name == "seen"}
+
     def reviews(self) -> Iterator[NumberedRow]:
         for number, row in self._stored:
             yield NumberedRow(number, row._replace(values=split_record(row.values)[0]))
@@ -92,13 +102,15 @@ class EarlierResults(Source):
             self._tell(f"{self.name}:{row.line}: {result[ERROR]}")
             return values, result | {"quads": None}
         try:
-            quads = _sound_quads(result["quads"], row.fault)
+            quads = sound_quads(result["quads"], row.fault)
         except AcosError as error:
             return values, self._bad_row(row.line, str(error))
         # A quad that was typed in has no score.
         kept = [q for q in quads if q["score"] is None or q["score"] >= (self._threshold or 0)]
         self._left_out += len(quads) - len(kept)
         self._kept += len(kept)
+        kept, cut = fit_quads(kept, self.text_of(row.values))
+        self._cut += cut
         return values, result | {"quads": kept}
 
     def _recategorized(self, results: Iterable[tuple[Mapping[str, Any], Result]]) -> _Results:
@@ -113,6 +125,11 @@ class EarlierResults(Source):
 
     def notes(self) -> list[str]:
         notes = super().notes()
+        if self._cut:
+            notes.append(
+                f"Note: {counted(self._cut, 'quad')} quoted words that are not in the review any "
+                "more. Those words are left out, and the category and sentiment still count."
+            )
         if self._threshold is not None and self._left_out:
             notes.append(f"--threshold left out {counted(self._left_out, 'quad')}.")
         elif self._threshold is not None and self._kept:
@@ -121,9 +138,3 @@ class EarlierResults(Source):
                 "back those that the earlier run left out; for that, start from the reviews."
             )
         return notes
-
-
-def _sound_quads(quads: Any, fault: str | None) -> list[dict[str, Any]]:
-    if fault or not (isinstance(quads, list) and all(isinstance(quad, dict) for quad in quads)):
-        raise AcosError(fault or "there is no list of quads")
-    return [quad | typed_quad(quad) for quad in quads]

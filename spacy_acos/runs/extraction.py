@@ -3,17 +3,20 @@
 import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
+from ..errors import AcosError
 from ..tables.tables import Table
 from ..tables.writers import json_line
+from .job import Job
 from .layouts import QUADS
-from .manifest import JOURNAL_SUFFIX
+from .manifest import JOURNAL_SUFFIX, marked_lines, read_manifest
 from .opening import open_source
 from .output import Output
 from .source import Source, Tell
+from .update import Update
 
 
 @dataclass(frozen=True)
@@ -44,15 +47,43 @@ class Extraction:
         ):
             return output.write(source, model_is_named="model" in self.settings)
 
+    def update(
+        self, path: Path, *, id_column: str | None = None, other_inputs: Iterable[Path] = ()
+    ) -> int:
+        """Adds the new and changed rows to the results at `path`, or makes or finishes those."""
+        if self.layout != QUADS:
+            raise AcosError(
+                f"--update needs results with quads. Update those, and run --{self.layout} on them."
+            )
+        if not (path.is_file() and read_manifest(path).get("complete", True)):
+            return self.to_file(path, resume=True, other_inputs=other_inputs)
+        output = Output(path, QUADS, self.tell)
+        output.spare([self.table.path, *other_inputs])
+        with output.claim(resume=False, overwrite=True):
+            update = Update(output, self.tell)
+            table = replace(self.table, text_column=self.table.text_column or update.text_columns)
+            settings = update.settings(self.settings)
+            with open_source(
+                table, settings, self.tell, reuse_results=False, on_ray=self.on_ray
+            ) as job:
+                return update.add(cast(Job, job), id_column)
+
     def to_stream(self, stream: BinaryIO) -> int:
         with self._open() as source, tempfile.TemporaryDirectory() as folder:
             if self.layout == QUADS:
-                return source.bad_rows if _pour(map(json_line, source.records()), stream) else 0
+                records = source.records()
+                # In a terminal, messages come between the lines.
+                lines = (
+                    map(json_line, records)
+                    if stream.isatty()
+                    else marked_lines(records, source.rows)
+                )
+                return source.bad_rows if _pour(lines, stream) else 0
             # The columns are known only at the end.
             output = Output(Path(folder) / "output.json", self.layout, lambda _: None)
             output.write(source)
-            with output.path.open("rb") as lines:
-                return source.bad_rows if _pour(lines, stream) else 0
+            with output.path.open("rb") as file:
+                return source.bad_rows if _pour(file, stream) else 0
 
     def _open(self, resumed_domain: str | None = None) -> AbstractContextManager[Source]:
         # Otherwise the model runs again, as someone who compares two models expects.

@@ -12,16 +12,10 @@ from ..tables.tables import Review, Row, Table
 from ..text.domains import GENERAL
 from ..topics.categories import parse_categories
 from .analysis import LOSSES, readable, review_fault
-from .analyzer import Analyzer
-from .pace import Pace
-from .results import (
-    RECORD_FIELDS,
-    NumberedRow,
-    Result,
-    StoredResults,
-    is_flat,
-    split_record,
-)
+from .analyzer import Analyzer, Estimate
+from .changes import Candidate, checksum, pack
+from .identity import Identity
+from .results import ERROR, RECORD_FIELDS, NumberedRow, Result, StoredResults, split_record
 from .source import Source, Tell
 
 # What the domain is chosen from.
@@ -38,14 +32,15 @@ class Job(Source):
         settings: Mapping[str, Any],
         tell: Tell,
         *,
+        stored: StoredResults | None = None,
         on_ray: bool = False,
         resumed_domain: str | None = None,
     ) -> None:
         self._settings, self._on_ray, self._resumed_domain = settings, on_ray, resumed_domain
         self._rows: Callable[[], Iterator[Row]] = table.__iter__
-        if any(is_flat(row.values) for row in islice(table, 1)):
-            # Flat results repeat a review for each of its quads.
-            stored = StoredResults(table)
+        self._seen = bytearray()
+        if stored:
+            # The old quads stay behind, since they may quote words that the review has lost.
             table = stored.table
             self._rows = lambda: (r._replace(values=split_record(r.values)[0]) for _, r in stored)
         self.table = table
@@ -112,6 +107,24 @@ class Job(Source):
     def signature(self) -> str:
         return self._analyzer.signature
 
+    @property
+    def memory(self) -> dict[str, str]:
+        return {"seen": pack([bytes(self._seen)])}
+
+    def count(self, record: Mapping[str, Any]) -> None:
+        super().count(record)
+        if ERROR not in record:
+            values = split_record(record)[0]
+            self._seen += checksum(Identity.of(self.text_of(record), values, self.text_columns))
+
+    def candidate(self, row: Row) -> Candidate:
+        identity = Identity.of(self.table.review_of(row).text, row.values, self.text_columns)
+        return Candidate(identity, is_bad=bool(self._review(row).fault))
+
+    def restrict(self, rows: list[Row]) -> None:
+        """From now on, only these of the table's rows are read."""
+        self._rows, self.rows = rows.__iter__, len(rows)
+
     def reviews(self) -> Iterator[NumberedRow]:
         return (NumberedRow(number, row) for number, row in enumerate(self._rows(), 1))
 
@@ -126,8 +139,7 @@ class Job(Source):
 
     def _results(self, skip: int) -> Iterator[tuple[Mapping[str, Any], Result]]:
         texts = (self._review(row).text for row in islice(self._rows(), skip, None))
-        pace = Pace(self.rows - skip, self._tell) if self._analyzer.has_faster_model else None
-        results = self._analyzer(texts, pace)
+        results = self._analyzer(texts, Estimate(self.rows - skip, self._tell))
         rows = zip(islice(self._rows(), skip, None), results, strict=True)
         return ((row.values, self._unless_bad(row, result)) for row, result in rows)
 

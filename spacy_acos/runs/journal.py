@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import AcosError
-from ..tables.writers import json_line, plain
+from ..tables.writers import plain
+from .manifest import UNFINISHED, marked_lines
 from .results import RECORD_FIELDS, input_columns
 from .source import Source
 
@@ -15,12 +16,23 @@ from .source import Source
 class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
+        # The bytes that `recover` found to be whole records.
+        self._size = 0
 
-    def append(self, records: Iterable[Mapping[str, Any]]) -> None:
-        with self.path.open("ab") as file:
-            for record in records:
-                file.write(json_line(record))
-                file.flush()
+    def append(self, records: Iterable[Mapping[str, Any]], count: int) -> None:
+        """A torn end stays until a record takes its place, so the file never looks finished."""
+        self.path.touch()
+        with self.path.open("r+b") as file:
+            file.seek(max(self._size - 1, 0))
+            # An editor may have dropped the last line break.
+            gap = b"\n" if self._size and file.read(1) != b"\n" else b""
+            file.seek(self._size)
+            for line in marked_lines(records, count):
+                file.write(gap + line)
+                file.truncate()
+                gap = b""
+            file.write(gap)
+            file.truncate()
             os.fsync(file.fileno())
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
@@ -28,15 +40,16 @@ class Journal:
             yield from (json.loads(line) for line in file if line.strip())
 
     def recover(self, source: Source) -> int:
-        """Check each record against its review, and cut off a torn end. Gives how many are done."""
-        reviews, done, size, last = source.reviews(), 0, 0, b"\n"
+        """Check each record against its review, up to a torn end. Gives how many are done."""
+        reviews, done = source.reviews(), 0
         with self.path.open("a+b") as file:
             file.seek(0)
             for number, line in enumerate(file, 1):
                 if line.strip():
                     record = _record(line)
                     # A kill leaves half a line, and a power cut may leave zeros.
-                    if record is None and (b"\0" in line or not line.endswith(b"\n")):
+                    is_torn = b"\0" in line or not line.endswith(b"\n")
+                    if record is None and (is_torn or line.strip() == UNFINISHED):
                         break
                     review = next(reviews, None)
                     if not (record and review and _is_record_of(record, review.row.values)):
@@ -47,10 +60,7 @@ class Journal:
                         )
                     source.count(record)
                     done += 1
-                size, last = size + len(line), line
-            file.truncate(size)
-            if not last.endswith(b"\n"):
-                file.write(b"\n")
+                self._size += len(line)
         return done
 
 

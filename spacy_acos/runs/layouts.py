@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from ..corpus.label_studio import to_task
 from ..tables.column_types import Column
 from ..tables.names import unique_names, value_at
-from ..tables.tables import kind_of
+from ..tables.tables import Table
 from ..tables.text import open_seekable
 from ..tables.writers import json_line, plain, write_table
+from .manifest import table_kind
 from .results import (
     CATEGORY_FIELDS,
     ERROR,
@@ -42,23 +43,35 @@ class Entry(NamedTuple):
 Entries = Callable[[], Iterable[Entry]]
 
 
-def write_flat(path: Path, kind: str, source: Source, entries: Entries, *, wide: bool) -> None:
-    """A row for each quad and for each review with none, or with `wide` one for each review."""
-    entries = partial(_with_text_columns, entries, source.text_columns)
+def write_flat(
+    path: Path,
+    kind: str,
+    entries: Entries,
+    table: Table,
+    text_columns: list[str],
+    verdicts: Verdicts | None = None,
+) -> None:
+    """A row for each quad and for each review with none, or with `verdicts` one for each review.
+
+    `table` is the input, whose columns keep their types.
+    """
+    entries = partial(_with_text_columns, entries, text_columns)
     names: dict[str, Any] = {}
     marks: set[str] = set()
-    verdicts, quad_fields = Verdicts(source.categories), QUAD_FIELDS
+    added = QUAD_FIELDS
     for _, values, result in entries():
         names.update(values)
         marks.update(result)
-        verdicts.add(result["quads"] or ())
-        if any("category_fit" in quad for quad in result["quads"] or ()):
-            quad_fields = QUAD_FIELDS | CATEGORY_FIELDS
-    added = dict.fromkeys(verdicts.columns({*FLAT_FIELDS, LANGUAGE}), str) if wide else quad_fields
+        if verdicts:
+            verdicts.add(result["quads"] or ())
+        elif any("category_fit" in quad for quad in result["quads"] or ()):
+            added = QUAD_FIELDS | CATEGORY_FIELDS
+    if verdicts:
+        added = dict.fromkeys(verdicts.columns({*FLAT_FIELDS, LANGUAGE}), str)
     mark_names = {LANG: LANG, LANGUAGE: language_field(names), ERROR: ERROR}
     mark_names = {mark: name for mark, name in mark_names.items() if mark in marks}
     columns = [
-        *_input_columns(source, input_names(names, {*FLAT_FIELDS, *added})),
+        *_input_columns(table, text_columns, input_names(names, {*FLAT_FIELDS, *added})),
         Column(ROW, int),
         Column("domain", str),
         *(Column(name, kind) for name, kind in added.items()),
@@ -69,10 +82,10 @@ def write_flat(path: Path, kind: str, source: Source, entries: Entries, *, wide:
         for number, values, result in entries():
             before = [*map(values.get, names), number, result["domain"]]
             after, quads = list(map(result.get, mark_names)), result["quads"] or []
-            if wide:
+            if verdicts:
                 yield [*before, *verdicts.of(quads), *after]
             else:
-                yield from ([*before, *map(q.get, quad_fields), *after] for q in quads or [{}])
+                yield from ([*before, *map(q.get, added), *after] for q in quads or [{}])
 
     write_table(path, kind, columns, rows)
 
@@ -87,16 +100,18 @@ def _with_text_columns(entries: Entries, text_columns: list[str]) -> Iterator[En
         yield entry._replace(values=values)
 
 
-def _input_columns(source: Source, names: Mapping[str, str]) -> Iterator[Column]:
-    kind, types = source.table.kind or kind_of(source.table.path), {}
+def _input_columns(
+    table: Table, text_columns: list[str], names: Mapping[str, str]
+) -> Iterator[Column]:
+    kind, types = table_kind(table), {}
     if kind == "parquet":
         from pyarrow.parquet import read_schema
 
-        with open_seekable(source.table.path) as file:
+        with open_seekable(table.path) as file:
             schema = read_schema(file)
         types = dict(zip(unique_names(schema.names), schema.types, strict=True))
     for name, renamed in names.items():
-        is_untyped = kind in ("csv", "tsv", "txt") and name not in source.text_columns
+        is_untyped = kind in ("csv", "tsv", "txt") and name not in text_columns
         yield Column(renamed, types.get(name), is_untyped)
 
 

@@ -1,15 +1,23 @@
 """`OUT.acos.json`, where `extract` notes what an output was made from, and whether it is whole."""
 
 import json
-from collections.abc import Mapping
+from base64 import b64decode
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from ..atomic import replacing
 from ..errors import AcosError, check_version
+from ..tables.tables import Table, kind_of
+from ..tables.text import numbered_lines
+from ..tables.writers import json_line
 
 FORMAT_VERSION = 1
+UNFINISHED = b"{"
 JOURNAL_SUFFIX = ".partial.jsonl"
+# A later release may have more settings. These are the ones that the command line can change.
+RUN_SETTINGS = ("domain", "decoding", "threshold", "categories")
 
 _REQUIRED: dict[str, Any] = {
     "input": list,
@@ -18,7 +26,17 @@ _REQUIRED: dict[str, Any] = {
     "complete": bool,
 }
 # The first release wrote only the first of these.
-_OPTIONAL: dict[str, Any] = {"bad_rows": int, "rows": int, "layout": str, "categories": list}
+_OPTIONAL: dict[str, Any] = {
+    "bad_rows": int,
+    "rows": int,
+    "layout": str,
+    "categories": list,
+    "seen": str,
+}
+
+
+def table_kind(table: Table) -> str:
+    return table.kind or kind_of(table.path)
 
 
 def manifest_path(output: Path) -> Path:
@@ -50,6 +68,7 @@ def _is_sound(manifest: Mapping[str, Any]) -> bool:
     if not all(isinstance(manifest.get(name), kind) for name, kind in fields.items()):
         return False
     try:
+        b64decode(manifest.get("seen", ""))
         return isinstance(split_model(manifest["model"])[1], dict)
     except ValueError:
         return False
@@ -70,15 +89,27 @@ def split_model(model: str) -> tuple[str, dict[str, Any]]:
     return fingerprint, json.loads(settings)
 
 
-def finished_manifest(results: Path) -> dict[str, Any]:
+def marked_lines(records: Iterable[Mapping[str, Any]], count: int) -> Iterator[bytes]:
+    """JSONL in which each line brings the next one's first byte along.
+
+    Wherever it is stopped or copied to, it then ends in a lone brace, which no reader passes over.
+    """
+    for number, record in enumerate(records, 1):
+        yield json_line(record)[number > 1 :] + UNFINISHED * (number < count)
+
+
+def finished_manifest(table: Table) -> dict[str, Any]:
     """The manifest of an output or of its journal. Refuses the results of an unfinished run."""
+    results = table.path
+    lines = numbered_lines(results, table.encoding) if table_kind(table) == "jsonl" else ()
+    is_cut = any(line.strip() == UNFINISHED.decode() for _, line in deque(lines, maxlen=1))
     output = results.with_name(results.name.removesuffix(JOURNAL_SUFFIX) or results.name)
     manifest = read_manifest(results) or read_manifest(output)
-    if manifest.get("complete", output == results):
+    if manifest.get("complete", output == results) and not is_cut:
         return manifest
-    if output != results:
+    if output != results and not is_cut:
         # A journal has every row when only the last step failed, as for a table too big for xlsx.
         with results.open("rb") as journal:
             if sum(line.endswith(b"\n") for line in journal) == manifest.get("rows"):
                 return manifest
-    raise AcosError(f"{results} is unfinished. Run `extract` again with --resume.")
+    raise AcosError(f"{results} is from an unfinished run. Run `extract` again with --resume.")

@@ -13,7 +13,7 @@ from ..tables.tables import Table
 from .earlier import EarlierResults
 from .job import Job
 from .manifest import finished_manifest
-from .results import holds_results
+from .results import StoredResults, holds_results, is_from_extract
 from .source import Source, Tell
 
 
@@ -44,10 +44,19 @@ def open_source(
         if is_results and reuse_results:
             source = EarlierResults(table, name, settings, tell)
         else:
+            stored = StoredResults(table) if is_results and is_from_extract(table) else None
             if is_results:
-                finished_manifest(table.path)
+                finished_manifest(table)
                 tell(f"Note: {name} already has quads. Its reviews are read anew.")
-            source = Job(table, name, settings, tell, on_ray=on_ray, resumed_domain=resumed_domain)
+            source = Job(
+                table,
+                name,
+                settings,
+                tell,
+                stored=stored,
+                on_ray=on_ray,
+                resumed_domain=resumed_domain,
+            )
         for line in source.describe():
             tell(line)
         yield source

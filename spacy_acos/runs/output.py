@@ -21,6 +21,7 @@ from .journal import Journal
 from .layouts import LABEL_STUDIO, QUADS, WIDE, Entry, write_flat, write_tasks
 from .manifest import (
     JOURNAL_SUFFIX,
+    RUN_SETTINGS,
     manifest_path,
     read_manifest,
     split_model,
@@ -28,6 +29,7 @@ from .manifest import (
 )
 from .results import split_record
 from .source import Source, Tell
+from .verdicts import Verdicts
 
 _KINDS = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
@@ -36,8 +38,6 @@ _KINDS = {
     ".csv": "csv",
     ".xlsx": "xlsx",
 }
-# A later release may have more settings. These are the ones that the command line can change.
-_FLAGS = ("domain", "decoding", "threshold", "categories")
 _WEIGHTS = "weights"
 
 Records = Iterator[dict[str, Any]]
@@ -54,20 +54,20 @@ class Output:
             )
         if path.is_dir():
             raise AcosError(f"{path} is a folder. Name a file for the output.")
-        self.path, self._kind, self._layout, self._tell = path, _KINDS[suffix], layout, tell
-        self._is_journal = (self._kind, layout) == ("jsonl", QUADS)
-        self.journal = Journal(path if self._is_journal else self._beside(JOURNAL_SUFFIX))
+        self.path, self.kind, self._layout, self._tell = path, _KINDS[suffix], layout, tell
+        self._is_journal = (self.kind, layout) == ("jsonl", QUADS)
+        self.journal = Journal(path if self._is_journal else self.beside(JOURNAL_SUFFIX))
         # The manifest of the run that is resumed.
         self._earlier: dict[str, Any] = {}
-        # Whether --resume would get further, if the run stopped now.
-        self._is_resumable = False
+        # What the user is told if the run stops now.
+        self.advice: str | None = None
 
-    def _beside(self, suffix: str) -> Path:
+    def beside(self, suffix: str) -> Path:
         return self.path.with_name(self.path.name + suffix)
 
     def spare(self, inputs: Iterable[Path]) -> None:
         """Refuses an output any of whose files is one of the inputs."""
-        files = [self.path, self.journal.path, manifest_path(self.path), self._beside(".lock")]
+        files = [self.path, self.journal.path, manifest_path(self.path), self.beside(".lock")]
         for path, given in product(files, inputs):
             if is_same_file(path, given):
                 raise AcosError(
@@ -82,7 +82,7 @@ class Output:
     def claim(self, *, resume: bool, overwrite: bool) -> Iterator[None]:
         """Keeps other runs away. Only then is it safe to look at what is there."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self._beside(".lock"), blocking=False)
+        lock = FileLock(self.beside(".lock"), blocking=False)
         try:
             lock.acquire()
         except Timeout:
@@ -98,12 +98,13 @@ class Output:
                     )
             elif found and not overwrite:
                 raise AcosError(
-                    f"{found} exists. Pass --resume to go on, or --overwrite to replace it."
+                    f"{found} exists. Pass --resume to go on, --update to add to it, or "
+                    "--overwrite to replace it."
                 )
             yield
         except BaseException:
-            if self._is_resumable:
-                self._tell("The rows done so far are kept. Add --resume to go on.")
+            if self.advice:
+                self._tell(self.advice)
             raise
         finally:
             if os.name == "posix":
@@ -112,16 +113,21 @@ class Output:
 
     def write(self, source: Source, *, model_is_named: bool = False) -> int:
         """Gives the number of bad rows."""
-        run = _describe(source, self._layout)
+        run = describe_run(source, self._layout, source.signature, source.categories)
         if self._earlier.get("complete") and self.path.exists():
             self._check_finished(run, model_is_named)
             self._tell(f"{self.path} is finished, and is left as it is.")
             return self._earlier.get("bad_rows", 0)
-        records = self._resume(source, run) if self._earlier else self._start(source, run)
-        self._is_resumable = True
-        self.journal.append(records)
+        done = self._resume(source, run) if self._earlier else 0
+        records = source.records(skip=done)
+        if not self._earlier:
+            records = self._start(records, run)
+        self.advice = "The rows done so far are kept. Add --resume to go on."
+        self.journal.append(records, source.rows - done)
         written = source.rows if self._is_journal else self._lay_out(source)
-        write_manifest(self.path, run | {"complete": True, "bad_rows": source.bad_rows})
+        write_manifest(
+            self.path, run | {"complete": True, "bad_rows": source.bad_rows} | source.memory
+        )
         if not self._is_journal:
             self.journal.path.unlink()
         if written < source.rows:
@@ -131,25 +137,26 @@ class Output:
         self._tell(f"Wrote {counted(written, 'review')} to {self.path}.")
         return source.bad_rows
 
-    def _start(self, source: Source, run: Mapping[str, Any]) -> Records:
-        records = source.records()
+    def _start(self, records: Records, run: Mapping[str, Any]) -> Records:
         # An old output stays until the model has shown that it works.
         first = list(islice(records, 1))
         self.journal.path.unlink(missing_ok=True)
         write_manifest(self.path, {**run, "complete": False})
         return chain(first, records)
 
-    def _resume(self, source: Source, run: Mapping[str, Any]) -> Records:
+    def _resume(self, source: Source, run: Mapping[str, Any]) -> int:
         self._check(run, not _model_changes(self._earlier, run))
         done = self.journal.recover(source)
         write_manifest(self.path, {**run, "complete": False})
         self._tell(f"Going on after {counted(done, 'row')}.")
-        return source.records(skip=done)
+        return done
 
     def _check_finished(self, run: Mapping[str, Any], model_is_named: bool) -> None:
         """No row is added, so a new release's weights and defaults do no harm."""
         changed = _model_changes(self._earlier, run)
-        self._check(run, changed.isdisjoint([*_FLAGS, _WEIGHTS] if model_is_named else _FLAGS))
+        self._check(
+            run, changed.isdisjoint([*RUN_SETTINGS, _WEIGHTS] if model_is_named else RUN_SETTINGS)
+        )
         if _WEIGHTS in changed:
             self._tell(f"Note: {self.path} was made with other weights. --overwrite makes it anew.")
 
@@ -162,8 +169,10 @@ class Output:
         }
         for name, is_same in same.items():
             if not is_same:
+                is_later_export = name == "input" and self._earlier["complete"]
                 raise AcosError(
-                    f"Cannot resume: the {name} changed. Use --overwrite to start anew."
+                    f"Cannot resume: the {name} changed. Use --overwrite to start anew"
+                    + (", or --update to add its new rows." if is_later_export else ".")
                 )
 
     def _lay_out(self, source: Source) -> int:
@@ -176,10 +185,11 @@ class Output:
             with replacing(self.path) as path:
                 if self._layout == LABEL_STUDIO:
                     return write_tasks(path, source, entries)
-                write_flat(path, self._kind, source, entries, wide=self._layout == WIDE)
+                verdicts = Verdicts(source.categories) if self._layout == WIDE else None
+                write_flat(path, self.kind, entries, source.table, source.text_columns, verdicts)
                 return source.rows
         except AcosError as error:
-            self._is_resumable = False
+            self.advice = None
             command = ["extract", self.journal.path, "-o", self.path.with_suffix(".csv")]
             raise AcosError(
                 f"{error} No result is lost. To have them as CSV, run: "
@@ -192,10 +202,10 @@ def _model_changes(earlier: Mapping[str, Any], run: Mapping[str, Any]) -> set[st
         settings | {_WEIGHTS: fingerprint}
         for fingerprint, settings in (split_model(earlier["model"]), split_model(run["model"]))
     )
-    return {name for name in {*_FLAGS, *then} if then.get(name) != now.get(name)}
+    return {name for name in {*RUN_SETTINGS, *then} if then.get(name) != now.get(name)}
 
 
-def _describe(source: Source, layout: str) -> dict[str, Any]:
+def describe_run(source: Source, layout: str, model: str, categories: list[str]) -> dict[str, Any]:
     """The manifest of a run, but for how far it has come."""
     table, columns = source.table, source.text_columns
     with table.path.open("rb") as file:
@@ -203,8 +213,8 @@ def _describe(source: Source, layout: str) -> dict[str, Any]:
     return {
         "input": [digest, table.kind, table.sheet, table.encoding],
         "text_column": columns[0] if len(columns) == 1 else columns,
-        "model": source.signature,
+        "model": model,
         "layout": layout,
         "rows": source.rows,
-        "categories": source.categories,
+        "categories": categories,
     }

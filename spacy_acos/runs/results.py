@@ -6,15 +6,17 @@ import weakref
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, permutations
+from itertools import groupby, islice, permutations
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from ..doc.char_quad import ELEMENTS
+from ..doc.char_quad import ELEMENTS, TERMS
 from ..errors import AcosError
 from ..tables.cells import is_blank
-from ..tables.tables import Row, Table, kind_of
+from ..tables.names import is_text_name
+from ..tables.tables import Row, Table
 from ..tables.writers import unprotect
-from .manifest import finished_manifest
+from .manifest import finished_manifest, table_kind
 
 ROW, ERROR = "acos_row", "acos_error"
 # The language of most of a review, and that of any text in it that the model could not read.
@@ -39,6 +41,8 @@ QUAD_FIELDS: dict[str, type] = {
 CATEGORY_FIELDS: dict[str, type] = {"model_category": str, "category_fit": float}
 RECORD_FIELDS = frozenset({"domain", "quads", LANG, ERROR, OTHER_LANGUAGE})
 FLAT_FIELDS = RECORD_FIELDS | {ROW, *QUAD_FIELDS}
+# Those that differ between the rows of one review.
+_QUAD_CELLS = {*QUAD_FIELDS, *CATEGORY_FIELDS}
 _SAMPLE_ROWS = 200
 
 # `domain`, `quads` and `acos_lang`, and `language` or `acos_error` where there is one.
@@ -99,6 +103,12 @@ def typed_quad(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: _typed(name, fields.get(name), kind) for name, kind in kinds.items()}
 
 
+def sound_quads(quads: Any, fault: str | None = None) -> list[dict[str, Any]]:
+    if fault or not (isinstance(quads, list) and all(isinstance(quad, dict) for quad in quads)):
+        raise AcosError(fault or "there is no list of quads")
+    return [quad | typed_quad(quad) for quad in quads]
+
+
 def _typed(name: str, value: Any, kind: type) -> Any:
     if is_blank(value):
         return None
@@ -122,6 +132,19 @@ def holds_results(table: Table) -> bool:
     )
 
 
+def is_from_extract(table: Table) -> bool:
+    """Labelled data has quads too, but with no scores."""
+    return any(
+        is_flat(values)
+        or (isinstance(quads := values.get("quads"), list) and any(map(_is_scored, quads)))
+        for _, values, _ in table
+    )
+
+
+def _is_scored(quad: Any) -> bool:
+    return isinstance(quad, dict) and ("score" in quad or "sent" in quad)
+
+
 def read_results(table: Table) -> Iterator[Row]:
     """A record for each review, from either layout."""
     return (review.row for review in StoredResults(table))
@@ -137,31 +160,50 @@ class StoredResults:
     """A finished run's records in their first order, however the rows were sorted since."""
 
     def __init__(self, table: Table) -> None:
-        self.manifest = finished_manifest(table.path)
-        self._is_delimited = (table.kind or kind_of(table.path)) in ("csv", "tsv", "txt")
+        self.manifest = finished_manifest(table)
+        self._is_delimited = table_kind(table) in ("csv", "tsv", "txt")
         head = [self._unprotected(row) for row in islice(table, _SAMPLE_ROWS) if not row.fault]
         self.is_flat = any(is_flat(row.values) for row in head)
-        self.text_columns = _text_columns(table, head, self.manifest)
+        # Where the column of reviews was deleted, the user can ask for the quads' sentences.
+        self.reads_sentences = table.text_column in ("sent", ["sent"]) and not any(
+            "input_sent" in row.values or ("sent" in row.values and not self.is_flat)
+            for row in head
+        )
+        self.text_columns = (
+            [] if self.reads_sentences else _text_columns(table, head, self.manifest)
+        )
         self.table = _reading(table, self.text_columns)
         # The rows wait on disk, since results can be larger than memory.
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._spool.close)
-        self._reviews = self._group(map(self._unprotected, table))
+        self._reviews = self._joined(self._group(map(self._unprotected, table)))
 
     def __len__(self) -> int:
         return len(self._reviews)
 
     def __iter__(self) -> Iterator[NumberedRow]:
         for number, places in self._reviews:
-            rows = []
-            for place in places:
-                self._spool.seek(place)
-                rows.append(pickle.load(self._spool))
+            rows = self._load(places)
             yield NumberedRow(number, _as_record(rows) if self.is_flat else rows[0])
+
+    def parts(self) -> Iterator[tuple[int, list[Row]]]:
+        """Each review's number and a record for each of its rows, which may differ in any cell."""
+        for number, places in self._reviews:
+            rows = self._load(places)
+            yield number, [_as_record([row]) for row in rows] if self.is_flat else rows
 
     def text_of(self, values: Mapping[str, Any]) -> str:
         """Empty where the column of reviews has been deleted."""
+        if self.reads_sentences and isinstance(quads := values.get("quads"), list):
+            return "\n".join(dict.fromkeys(str(q["sent"]) for q in quads if q.get("sent")))
         return self.table.review_of(Row(0, dict(values))).text if self.text_columns else ""
+
+    def _load(self, places: list[int]) -> list[Row]:
+        rows = []
+        for place in places:
+            self._spool.seek(place)
+            rows.append(pickle.load(self._spool))
+        return rows
 
     def _unprotected(self, row: Row) -> Row:
         if not self._is_delimited:
@@ -193,6 +235,32 @@ class StoredResults:
                 numbers[text] = last = last + 1
             groups.setdefault((numbers[text], text), []).append(place)
         return sorted((number, places) for (number, _), places in groups.items())
+
+    def _joined(self, groups: list[tuple[int, list[int]]]) -> list[tuple[int, list[int]]]:
+        """A review that was edited in only some of its rows is one review, with the edited text."""
+        reviews = []
+        for number, same_number in groupby(groups, key=itemgetter(0)):
+            versions = [places for _, places in same_number]
+            if len(versions) > 1 and (misfits := self._misfits([*map(self._load, versions)])):
+                ranked = sorted(
+                    zip(misfits, versions, strict=True), key=lambda x: (-x[0], len(x[1]))
+                )
+                versions = [[place for _, places in ranked for place in places]]
+            reviews += [(number, places) for places in versions]
+        return reviews
+
+    def _misfits(self, versions: list[list[Row]]) -> list[int] | None:
+        """How many of all the rows' quotes each text lacks. None for different reviews."""
+        rows = [row.values for version in versions for row in version]
+        others = {name for row in rows for name in row} - {*self.text_columns, *_QUAD_CELLS}
+        cells = ({str(row[n]) for row in rows if not is_blank(row.get(n))} for n in others)
+        quotes = [str(row[n]) for row in rows for n in ("sent", *TERMS) if not is_blank(row.get(n))]
+        texts = (self.text_of(version[0].values) for version in versions)
+        misfits = [sum(quote not in text for quote in quotes) for text in texts]
+        # A review with no quads has one row.
+        has_quads = all(any(not is_blank(row.get(n)) for n in ELEMENTS) for row in rows)
+        is_one = quotes and has_quads and 0 in misfits and all(len(found) < 2 for found in cells)
+        return misfits if is_one else None
 
 
 def _whole_number(value: Any) -> int:
@@ -246,21 +314,25 @@ def _text_columns(table: Table, head: list[Row], manifest: Mapping[str, Any]) ->
         except AcosError:
             if table.text_column:
                 raise
-    try:
-        found = _quoted_columns(head, [name for name in columns if name not in reserved])
-        return found or [name for name in table.text_columns() if name not in reserved]
-    except AcosError:
-        return []
-
-
-def _quoted_columns(head: list[Row], columns: list[str]) -> list[str]:
     sentences = []
     for _, values, _ in head:
         quads = values.get("quads", [values])
         for quad in quads if isinstance(quads, list) else ():
             if isinstance(quad, dict) and isinstance(quad.get("sent"), str) and quad["sent"]:
                 sentences.append((values, quad["sent"], _whole_number(quad.get("sent_start"))))
+    try:
+        found = _quoted_columns(sentences, [name for name in columns if name not in reserved])
+        likely = found or [name for name in table.text_columns() if name not in reserved]
+    except AcosError:
+        return []
+    # Where the reviews were deleted, another column of prose must not take their place.
+    is_sure = found or not sentences or (not named and all(map(is_text_name, likely)))
+    return likely if is_sure else []
 
+
+def _quoted_columns(
+    sentences: list[tuple[dict[str, Any], str, int]], columns: list[str]
+) -> list[str]:
     def matches(names: tuple[str, ...]) -> int:
         def text(values: Mapping[str, Any]) -> str:
             return "\n\n".join(str(values[n]) for n in names if not is_blank(values.get(n)))

@@ -41,6 +41,11 @@ class Source(ABC):
     def signature(self) -> str:
         """What identifies the weights and settings, for a manifest."""
 
+    @property
+    @abstractmethod
+    def memory(self) -> dict[str, str]:
+        """The manifest's `seen`, by which an update knows the reviews that were exported."""
+
     @abstractmethod
     def describe(self) -> list[str]:
         """Lines for the user on what is read."""

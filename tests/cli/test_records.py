@@ -107,6 +107,19 @@ def test_unfinished_results_are_refused(cli, model, output, left):
         read_results(Table(Path(left)))
 
 
+@pytest.mark.parametrize("output", ["-o a.jsonl", "-o a.csv", ""])
+def test_a_copy_of_unfinished_results_shows_it(cli, model, output):
+    model.fails_at = "bus"
+    printed = cli(f"extract in.csv {output} R", 130).out
+    if output:
+        cli(f"extract in.csv {output} --resume R", 130)
+    Path("copy.jsonl").write_text(printed or next(Path().glob("a.*jsonl")).read_text())
+    for line in ("extract copy.jsonl --wide", "extract copy.jsonl R", "report copy.jsonl"):
+        assert "unfinished" in cli(line, 2).err
+    with pytest.raises(json.JSONDecodeError):
+        list(map(json.loads, Path("copy.jsonl").read_text().splitlines()))
+
+
 def test_new_categories_do_not_run_the_model(cli, results, model):
     cli("extract out.csv --categories soup,waiter -o first.xlsx")
     cli("extract first.xlsx --categories pizza,price -o second.jsonl")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from spacy_acos import AcosError
 from spacy_acos.pipeline.component import AcosGenerator
 
 STORED = Path(__file__).parents[1] / "stored/format-1"
@@ -27,9 +28,11 @@ def interrupted(cli, model):
     "change",
     [
         lambda data: data,
-        lambda data: data + b'{"id": "3", "sta',
-        lambda data: data + b"\0" * 40 + b'"quads": []}\n',
-        lambda data: data.rstrip(),
+        lambda data: data + b"\n",
+        lambda data: data + b'"id": "3", "sta',
+        lambda data: data + b"\0" * 400 + b'"quads": []}\n',
+        lambda data: data.removesuffix(b"{"),
+        lambda data: data.removesuffix(b"\n{"),
         lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n\r\n"),
     ],
 )
@@ -46,7 +49,7 @@ def test_every_row_ends_up_once_and_corrections_stay(cli, model, interrupted, ch
     "change",
     [
         lambda lines: lines[1:],
-        lambda lines: lines[::-1],
+        lambda lines: lines[1::-1],
         lambda lines: [b"{broken\n", lines[1]],
         lambda lines: [b"".join(lines).decode().encode("utf-16")],
     ],
@@ -57,6 +60,16 @@ def test_rows_that_are_not_the_inputs_are_refused_and_kept(cli, interrupted, cha
     output.write_bytes(changed)
     assert "line 1 of out.jsonl is not the result of row 1" in cli(f"{RUN} --resume", 2).err
     assert output.read_bytes() == changed
+
+
+def test_a_model_that_cannot_be_fetched_costs_no_row_before_it(cli, model, records, monkeypatch):
+    monkeypatch.setattr("spacy_acos.runs.analyzer.chunks", lambda texts, _: [list(texts)])
+    model.fails_at, model.error = "bus", AcosError("Fetch the encoder.")
+    said = cli(RUN, 2).err
+    assert "Fetch the encoder." in said and "--resume" in said
+    model.fails_at = None
+    assert "after 2 rows" in cli(f"{RUN} --resume").err
+    assert [record["id"] for record in records("out.jsonl")] == ["1", "2", "3", "4"]
 
 
 def test_a_finished_output_is_left_alone(cli):

@@ -2,17 +2,17 @@ from itertools import count
 
 import pytest
 
-from spacy_acos.runs import pace
+from spacy_acos.runs import analyzer
 
 
 @pytest.mark.parametrize(
     ("rows", "options", "advice"),
-    [(9, "", ["about 18 minutes", "about 7 minutes"]), (4, "", []), (9, "--model fast", [])],
+    [(9, "", ["about 18 minutes"]), (4, "", []), (9, "--model fast", [])],
 )
-def test_a_long_run_says_once_what_the_fast_model_would_take(
+def test_a_long_run_says_once_how_long_it_will_take(
     cli, monkeypatch, tmp_path, rows, options, advice
 ):
-    monkeypatch.setattr(pace, "monotonic", count(step=120).__next__)
+    monkeypatch.setattr(analyzer, "monotonic", count(step=120).__next__)
     (tmp_path / "long.txt").write_text("The soup was cold.\n" * rows)
     said = cli(f"extract long.txt R {options}").err
     assert said.count("--model fast") == bool(advice)
