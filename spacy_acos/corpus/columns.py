@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from ..doc.char_quad import ELEMENTS, TERMS
-from ..tables.tables import name_key
+from ..tables.vocabulary import name_key
 from .names import element_of, names_of
 
 _EDGES = (("start", "end"), ("from", "to"), ("begin", "end"))

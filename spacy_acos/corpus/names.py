@@ -1,6 +1,6 @@
 """The names that people give to the elements of a quad, and to the usual sentiments."""
 
-from ..tables.tables import name_key
+from ..tables.vocabulary import name_key
 
 # The best name first, for a table that has several.
 _NAMES = {
@@ -14,10 +14,11 @@ _NAMES = {
 }
 # These may mean something else, so they count only where no better name is there.
 _LOOSE_NAMES = {
-    "aspect": "target term span",
-    "category": "topic theme",
-    "opinion": "expression",
-    "sentiment": "label",
+    "aspect": "target term span aspekt aspecto aspetto aspek аспект 方面 方面词",
+    "category": "topic theme kategorie catégorie categoría kategori категория 类别 カテゴリ",
+    "opinion": "expression meinung opinião opinione opini мнение 观点 观点词",
+    "sentiment": "label polarität polarité polaridad sentimiento sentimento sentimen тональность "
+    "情感 极性",
 }
 _POLARITY_WORDS = {
     "positive": ("positive", "pos"),
@@ -28,7 +29,7 @@ _POLARITY_WORDS = {
 
 def names_of(element: str, *, loose: bool = True) -> list[str]:
     """As `name_key` spells them, each followed by its plural."""
-    names = _NAMES[element].split() + (_LOOSE_NAMES[element].split() if loose else [])
+    names = map(name_key, f"{_NAMES[element]} {_LOOSE_NAMES[element] if loose else ''}".split())
     return [
         x for name in names for x in (name, f"{name[:-1]}ies" if name[-1] == "y" else f"{name}s")
     ]

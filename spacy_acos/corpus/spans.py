@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..doc.char_quad import TERMS, CharQuad, Range
 from ..errors import AcosError, summarize
-from ..tables.tables import name_key
+from ..tables.vocabulary import name_key
 from .names import names_of
 from .record import Record, Remark, Sentence, checked_chars
 

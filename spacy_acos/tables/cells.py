@@ -14,8 +14,11 @@ _ERROR_CELL = re.compile(
     r"|¡?(VALUE|REF|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|ERROR"
     r"|WERT|BEZUG|ZAHL|VALEUR|VALORE?|WAARDE)!)|Err:5\d\d"
 )
-# Chinese, Japanese and Thai put no spaces between words, so two characters count as one.
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{2}")
+# These scripts put no spaces between words. Two characters of Chinese or Japanese count as one
+# word, and so do five of Thai, Lao, Burmese or Khmer.
+_UNSPACED = re.compile(
+    r"[\u3040-\u30ff\u3400-\u9fff]{2}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{5}"
+)
 
 
 class Cells(NamedTuple):
@@ -51,7 +54,12 @@ class UnreadFormula(str):
 
 
 def is_blank(value: Any) -> bool:
-    return value is None or (isinstance(value, str) and not value.strip())
+    # NaN is pandas's empty cell.
+    return not value.strip() if isinstance(value, str) else value is None or value != value
+
+
+def ends_sentence(text: str) -> bool:
+    return text.rstrip().endswith((".", "!", "。", "！", "।"))
 
 
 def is_error_cell(value: Any) -> bool:

@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 from .cells import SAMPLE_ROWS, Cells, is_blank, is_figure, words_of
 from .header import figure_columns, find_header, is_data, is_named
 from .names import IsWanted
-from .text import open_text
+from .text import LONGEST_LINE, text_lines
 
 # Splits nothing, so that a file of one column may hold any punctuation.
 _NO_DELIMITER = "\x1f"
-# Far above the limit on a review, so that this one only stops a quote that is never closed.
-_LARGEST_FIELD = 20_000_000
 # Excel's own way of naming the delimiter.
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n?')
 _THOUSANDS = re.compile(r"\d{1,3},\d{3}\b")
 _INCHES = re.compile(r'\d"')
+# Not 10/10, nor a year.
+_ENDS_IN_INCHES = re.compile(r'(?<![\d/.,:$€£])(?<!of )\d{1,3}(\.\d+)?"\s*$')
 
 
 class _Shape(NamedTuple):
@@ -35,6 +35,8 @@ class _Shape(NamedTuple):
     has_headings: bool = False
     # The share of rows that fit under the header.
     evenness: float = 0
+    # Whether some cell has several lines, and ends in a quote that can be no inch mark.
+    has_line_breaks: bool = False
 
     @property
     def is_grid(self) -> bool:
@@ -57,10 +59,9 @@ def table_cells(path: Path, encoding: str, is_wanted: IsWanted) -> Iterator[Cell
         is_named = shape.is_named
         return is_named and width > 1, shape.is_table, is_named, width, shape.evenness
 
-    with open_text(path, encoding) as file:
-        head = list(islice(file, SAMPLE_ROWS))
-        shapes = _shapes(head, _NO_DELIMITER + _delimiters(path), is_wanted)
-        yield from _records(chain(head, file), max(shapes, key=fit))
+    head = list(islice(lines := text_lines(path, encoding), SAMPLE_ROWS))
+    shapes = _shapes(head, _NO_DELIMITER + _delimiters(path), is_wanted)
+    return _records(chain(head, lines), max(shapes, key=fit))
 
 
 def csv_cells(path: Path, encoding: str, is_wanted: IsWanted) -> Iterator[Cells]:
@@ -70,16 +71,14 @@ def csv_cells(path: Path, encoding: str, is_wanted: IsWanted) -> Iterator[Cells]
         is_named = shape.is_named
         return is_named and shape.width > 1, is_named, shape.width > 1, shape.evenness
 
-    with open_text(path, encoding) as file:
-        head = list(islice(file, SAMPLE_ROWS))
-        shape = max(_shapes(head, _delimiters(path), is_wanted), key=fit)
-        yield from _records(chain(head, file), _Shape(shape.delimiter))
+    head = list(islice(lines := text_lines(path, encoding), SAMPLE_ROWS))
+    shape = max(_shapes(head, _delimiters(path), is_wanted), key=fit)
+    return _records(chain(head, lines), _Shape(shape.delimiter))
 
 
 def holds_table(path: Path, encoding: str, is_wanted: IsWanted) -> bool:
     """Whether a text file has headings, or just a review on each line."""
-    with open_text(path, encoding) as file:
-        head = list(islice(file, SAMPLE_ROWS))
+    head = list(islice(text_lines(path, encoding), SAMPLE_ROWS))
     first = next((line.strip() for line in head if line.strip()), "")
     if first[-1:].isalnum() and is_wanted(first):
         return True
@@ -98,7 +97,7 @@ def _delimiters(path: Path) -> str:
 
 def _shapes(head: list[str], delimiters: str, is_wanted: IsWanted) -> list[_Shape]:
     """Blanks the first line if it declares the delimiter."""
-    csv.field_size_limit(_LARGEST_FIELD)
+    csv.field_size_limit(LONGEST_LINE)
     if head and (declared := _DECLARATION.fullmatch(head[0])):
         head[0], delimiters = "\n", declared[1]
     return [_shape(head, delimiter, is_wanted) for delimiter in delimiters]
@@ -120,6 +119,11 @@ def _shape(head: list[str], delimiter: str, is_wanted: IsWanted) -> _Shape:
         is_named=is_named(header, is_wanted),
         has_headings=not is_data(header, figures),
         evenness=fitting / max(len(body), 1),
+        has_line_breaks=any(
+            "\n" in cell and not _ENDS_IN_INCHES.search(f'{cell[-20:]}"')
+            for row in body
+            for cell in row.values
+        ),
     )
 
 
@@ -184,8 +188,10 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 def _swallows_rows(lines: list[str], shape: _Shape) -> bool:
     """An inch mark can close a stray quote. The lines of that one cell are then whole rows."""
-    if len(lines) < 2 or shape.width < 2 or any('""' in line for line in lines):
+    if len(lines) < 2 or not shape.width or any('""' in line for line in lines):
         return False
+    if shape.width == 1:
+        return not shape.has_line_breaks and bool(_ENDS_IN_INCHES.search(lines[-1][-25:]))
 
     def is_row(line: str) -> bool:
         values = _split(line, shape.delimiter)

@@ -7,14 +7,39 @@ from statistics import median_high
 from textwrap import shorten
 from typing import Any
 
-from .cells import SAMPLE_ROWS, Cells, Remarks, Row, is_blank, is_error_cell, is_figure, words_of
-from .names import IsWanted, name_key, unique_names
+from .cells import (
+    SAMPLE_ROWS,
+    Cells,
+    Remarks,
+    Row,
+    ends_sentence,
+    is_blank,
+    is_error_cell,
+    is_figure,
+    words_of,
+)
+from .names import IsWanted, unique_names
+from .vocabulary import REVIEW_WORDS, Vocabulary, name_key
 
 _DEEPEST_HEADER = 30
 _QUALTRICS_ID = re.compile(r"""\{["']ImportId["']""")
 # SurveyMonkey puts these under a question that has no parts.
 _EMPTY_SUBHEADINGS = {"Response", "Open-Ended Response"}
 _NO_ANSWER = {"", "na", "nan", "null", "none", "unknown", "missing", "tbd"}
+# What may stand over a lone column, besides a usual name for reviews: these words, a name from a
+# program such as Q2 or open_text, or a question to the customer.
+_LONE_HEADINGS = Vocabulary(
+    f"{REVIEW_WORDS} answer response reply verbatim opinion remark note description summary title "
+    "complaint suggestion testimonial tweet post input data column question meinung antwort "
+    "réponse respuesta resposta opinião risposta antwoord ответ 回答",
+    "customer user guest your survey open ended free other additional product app text raw all",
+)
+_PROGRAM_NAME = re.compile(r"[A-Za-z]{0,8} ?\d+|[a-z]+(_[a-z\d]+)+|[a-z]{2,}[A-Z]\w+", re.ASCII)
+_QUESTION = re.compile(
+    r"(what|how|why|any|is there|do|please|tell)\b"
+    r".*\b(you|your|we|us|else|comments|feedback)\b.*[?:]$",
+    re.IGNORECASE,
+)
 
 
 def figure_columns(rows: Sequence[Cells]) -> list[int]:
@@ -37,7 +62,25 @@ def _is_statement(value: Any) -> bool:
     words = words_of(value)
     if not words or "?" in value or value.rstrip().endswith(":"):
         return False
-    return len(words) >= 4 or (len(words) >= 2 and value.rstrip().endswith((".", "!")))
+    return len(words) >= 4 or (len(words) >= 2 and ends_sentence(value))
+
+
+def _may_be_data(header: Cells, below: Sequence[Cells]) -> bool:
+    """With no figures to tell them apart, a short review such as "Great" passes for a heading."""
+    figures = figure_columns(below)
+    if figures or is_data(header, figures):
+        return is_data(header, figures)
+    names = [name for name in _headings(header) if name]
+    if all(row.filled == 1 for row in (header, *below)):
+        name = names[0]
+        return not (
+            name in _LONE_HEADINGS or _PROGRAM_NAME.fullmatch(name) or _QUESTION.match(name)
+        )
+    others = [row for row in below if _spelling(row) != _spelling(header)]
+    cells = [(i, value) for i, value in enumerate(header.values) if not is_blank(value)]
+    return any(name.endswith("!") for name in names) or any(
+        row.at(i) == value for row in others for i, value in cells
+    )
 
 
 def is_named(row: Cells, is_wanted: IsWanted) -> bool:
@@ -171,7 +214,7 @@ def under_header(rows: Iterator[Cells], is_wanted: IsWanted, remarks: Remarks) -
         remarks.lines.append(_passed_over(head[:at], "above the headings"))
     if further:
         remarks.lines.append(_passed_over(below[:further], "as further headings"))
-    elif is_data(header, figure_columns(below)):
+    elif _may_be_data(header, below):
         remarks.doubtful_header = header.line
 
     names = unique_names(headings)

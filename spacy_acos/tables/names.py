@@ -1,23 +1,13 @@
 """Columns by name, and by dotted path into nested objects."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from ..errors import AcosError
+from .vocabulary import is_text_name, name_key
 
 # Whether a heading names a column that the caller looks for.
 IsWanted = Callable[[str], bool]
-
-_TEXT_NAMES = re.compile(
-    r"(customer|user|guest)?(review|comment|feedback)s?(text|body|content)?"
-    r"|text|body|content|sentence|message"
-)
-
-
-def name_key(name: str) -> str:
-    """Column names match whatever their case, spaces and punctuation."""
-    return "".join(filter(str.isalnum, name.casefold()))
 
 
 def match_column(name: str, columns: Iterable[str]) -> str | None:
@@ -32,18 +22,23 @@ def require_column(name: str, columns: Iterable[str]) -> str:
     return found
 
 
-def is_text_name(name: str) -> bool:
-    """A usual name for the reviews, or a path that ends in one."""
-    return any(_TEXT_NAMES.fullmatch(name_key(part)) for part in (name, name.rpartition(".")[2]))
-
-
 def leaves(values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     """Each value that is not an object, with its dotted path."""
     for name, value in values.items():
+        if isinstance(value, list) and is_text_name(name):
+            value = _as_one_object(value)
         if isinstance(value, dict) and value:
             yield from ((f"{name}.{path}", leaf) for path, leaf in leaves(value))
         else:
             yield name, value
+
+
+def _as_one_object(items: list[Any]) -> Any:
+    """Google Play lists a review's parts: [{"userComment": …}, {"developerComment": …}]."""
+    if not items or not all(isinstance(item, dict) for item in items):
+        return items
+    joined = {name: value for item in items for name, value in item.items()}
+    return joined if len(joined) == sum(map(len, items)) else items
 
 
 def value_at(values: Mapping[str, Any], column: str) -> Any:

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..errors import AcosError
 from .cells import Row
 from .names import unique_names
-from .text import open_seekable
+from .text import check_unpacked_size, open_seekable
 
 
 def parquet_rows(path: Path) -> Iterator[Row]:
@@ -15,7 +15,10 @@ def parquet_rows(path: Path) -> Iterator[Row]:
 
     with open_seekable(path) as file:
         try:
-            batches = ParquetFile(file).iter_batches(1024)
+            parquet = ParquetFile(file)
+            groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+            check_unpacked_size(path, sum(group.total_byte_size for group in groups))
+            batches = parquet.iter_batches(1024)
             renamed = (batch.rename_columns(unique_names(batch.schema.names)) for batch in batches)
             rows = (values for batch in renamed for values in batch.to_pylist())
             yield from (Row(number, values) for number, values in enumerate(rows, 1))

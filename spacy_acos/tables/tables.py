@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from functools import cached_property
@@ -9,15 +10,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import AcosError
+from ..errors import AcosError, summarize
 from .cells import SAMPLE_ROWS, Remarks, Row, UnreadFormula, is_blank, is_error_cell
 from .delimited import holds_table, table_cells
 from .header import under_header
 from .json_rows import json_rows
-from .names import is_text_name, leaves, match_column, name_key, quoted, require_column, value_at
+from .names import leaves, match_column, quoted, require_column, value_at
 from .parquet import parquet_rows
 from .text import DEFAULT_ENCODING, numbered_lines
-from .text_columns import Columns, choose_text_column, columns_of, other_text_columns
+from .text_columns import ColumnValues, choose_text_column, columns_of, other_text_columns
+from .vocabulary import is_text_name, name_key
 from .workbook import Sheet, find_sheet
 
 __all__ = [
@@ -27,7 +29,6 @@ __all__ = [
     "Table",
     "kind_of",
     "match_column",
-    "name_key",
     "require_column",
 ]
 
@@ -46,7 +47,7 @@ class Review(NamedTuple):
 
 class _Sample(NamedTuple):
     rows: list[Row]
-    columns: Columns
+    columns: ColumnValues
     remarks: Remarks
 
 
@@ -79,28 +80,28 @@ class Table:
         """The names or dotted paths of the reviews' columns, as the file spells them."""
         return list(self._text_columns)
 
-    def find_text_column(self) -> str:
-        return self._text_columns[0]
-
     def review_of(self, row: Row) -> Review:
-        """The row's text columns, joined by a blank line."""
+        """The row's text columns, joined by a blank line. A bad cell does not spoil a good one."""
         if row.fault:
             return Review("", row.fault)
-        values = []
-        for column in self._text_columns:
-            try:
-                values.append(value_at(row.values, column))
-            except KeyError:
-                # JSON leaves an optional title out, and a column with no heading has gaps.
-                continue
-        if not values and self._is_json:
+        cells = self._text_cells(row)
+        if not cells and self._is_json:
             return Review("", f"there is no {self._text_columns[0]!r} field")
-        if fault := next(filter(None, map(_value_fault, values)), None):
-            return Review("", fault)
-        # NaN is pandas's empty cell.
-        text = "\n\n".join(str(v) for v in values if not is_blank(v) and v == v)
+        faults = [_value_fault(value) for value in cells.values()]
+        sound = (value for value, fault in zip(cells.values(), faults, strict=True) if not fault)
+        text = "\n\n".join(str(value) for value in sound if not is_blank(value))
+        if not text:
+            return Review("", next(filter(None, faults), None))
         # Half an emoji becomes "?", which keeps the offsets.
         return Review(text.encode(errors="replace").decode())
+
+    def _text_cells(self, row: Row) -> dict[str, Any]:
+        cells = {}
+        for column in self._text_columns:
+            # JSON leaves an optional title out, and a column with no heading has gaps.
+            with suppress(KeyError):
+                cells[column] = value_at(row.values, column)
+        return cells
 
     def describe(self) -> list[str]:
         """Lines for the user on what is read, and what is passed over."""
@@ -113,13 +114,31 @@ class Table:
             names = [name for name in self._sample.columns if name in (others[0], *chosen)]
             flags = " ".join(f"--text-column {shlex.quote(name)}" for name in names)
             lines.append(f"Not read: {quoted(others)}. To read more, pass for example {flags}")
+        if len(chosen) > 1 and (cells := list(self._bad_cells())):
+            lines.append(
+                summarize("These cells are left out, and the rest of their rows read", cells)
+            )
+        if len(self._sample.columns) == 1 and self._kind in ("csv", "tsv", "txt"):
+            # Two stray quotes would look just the same.
+            joined = [str(row.line) for row in self if "\n" in self.review_of(row).text]
+            if joined:
+                lines.append(
+                    f"Quotes join several lines into one review ({len(joined):,} in all), as from "
+                    f"line {', '.join(joined[:5])}."
+                )
         return lines
+
+    def _bad_cells(self) -> Iterator[str]:
+        for row in (row for row in self if not self.review_of(row).fault):
+            for column, value in self._text_cells(row).items():
+                if fault := _value_fault(value):
+                    yield f"line {row.line}, column {column!r}: {fault}"
 
     def _rows(self, remarks: Remarks) -> Iterator[Row]:
         if self._is_lines:
             lines = numbered_lines(self.path, self.encoding)
             return (Row(number, {"text": line}) for number, line in lines)
-        match self.kind or kind_of(self.path):
+        match self._kind:
             case "jsonl":
                 return json_rows(self.path, self.encoding, self._is_wanted, remarks)
             case "parquet":
@@ -130,9 +149,13 @@ class Table:
                 cells = table_cells(self.path, self.encoding, self._is_wanted)
         return under_header(cells, self._is_wanted, remarks)
 
+    @property
+    def _kind(self) -> str:
+        return self.kind or kind_of(self.path)
+
     @cached_property
     def _is_json(self) -> bool:
-        return (self.kind or kind_of(self.path)) == "jsonl"
+        return self._kind == "jsonl"
 
     @cached_property
     def _is_lines(self) -> bool:
@@ -161,9 +184,6 @@ class Table:
         stream = self._rows(remarks)
         head = list(islice(stream, SAMPLE_ROWS))
         rows = [row for row in head if not row.fault]
-        if not rows and self._is_json:
-            # A bad item keeps its sound fields, which may still show the column.
-            rows = [row for row in head if any(map(self._is_wanted, row.values))]
         if not rows:
             cause = f" Line {head[0].line}: {head[0].fault}" if head else ""
             raise AcosError(f"{self.path} has no rows that can be read.{cause}")

@@ -10,16 +10,18 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError, iterparse
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 from ..errors import AcosError
 from .cells import Cells, Remarks, UnreadFormula
 from .header import find_header, is_named
 from .names import IsWanted, match_column, quoted
-from .text import open_seekable
+from .text import check_unpacked_size, open_seekable
 from .text_columns import is_prose
 
 _XML = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
+# openpyxl fills the gap before a row with empty ones, whatever number the row claims.
+_MOST_ROWS = 2**20
 
 
 @dataclass
@@ -103,9 +105,13 @@ def _open_book(path: Path) -> Iterator[Any]:
 
     with open_seekable(path) as file:
         try:
+            # zipfile never unpacks more of a part than the size that is stated for it.
+            check_unpacked_size(path, sum(part.file_size for part in ZipFile(file).infolist()))
             # Its warnings are about styles that would be lost on saving.
             with warnings.catch_warnings(action="ignore"):
                 book = load_workbook(file, read_only=True, data_only=True)
+        except AcosError:
+            raise
         except Exception as error:
             raise AcosError(
                 f"{path} is not an xlsx workbook that opens ({error}). If it has a password or "
@@ -123,6 +129,8 @@ def _rows(page: Any) -> Iterator[Cells]:
     # Many exporters record a wrong size for the sheet.
     page.reset_dimensions()
     for number, values in enumerate(page.iter_rows(values_only=True), 1):
+        if number > _MOST_ROWS:
+            raise ParseError(f"it has more than {_MOST_ROWS:,} rows")
         yield Cells(number, [unescape(v) if isinstance(v, str) else v for v in values])
 
 

@@ -19,7 +19,8 @@ from .column_types import EXCEL_DIGITS, Column, arrow_types, batches, number_col
 # Called again for each pass over the rows. A row has a value for each column.
 Rows = Callable[[], Iterable[Sequence[Any]]]
 
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+# A spreadsheet may trim what cannot be seen, and in East Asia it takes the wide signs too.
+_FORMULA = re.compile(r"'*(?:[\t\r]|[\s\x00-\x1f\u200b-\u200f\u2060\ufeff]*[=+\-@＝＋－＠])")
 _NUMBER = re.compile(r"-\d+([.,]\d+)?")
 # XML cannot hold these, so xlsx spells them as _x0000_, and must then escape that spelling too.
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")

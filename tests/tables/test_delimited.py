@@ -104,6 +104,26 @@ def test_an_inch_mark_does_not_close_a_stray_quote(table, reviews, keys, delimit
     assert others == texts[1:]
 
 
+@pytest.mark.parametrize("end", ['Too small at 32"', 'Only 15.6"'])
+def test_nor_does_it_in_a_file_of_one_column(table, reviews, end):
+    found = reviews(table(f'review\n"Slow TV.\nThe remote is awful.\n{end}\nGood sound.\n'))
+    assert found == [
+        "! a quote is opened and not closed",
+        "The remote is awful.",
+        end,
+        "Good sound.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "texts", [["Good.\nIt is 10/10"], ["Good.\n4 out of 5"], ["Good.\nRoom 32", "Bad.\nCold."]]
+)
+def test_a_review_of_several_lines_may_end_in_a_number(table, reviews, texts):
+    found = table("review\nFine.\n" + "".join(f'"{text}"\n' for text in texts))
+    assert reviews(found) == ["Fine.", *texts]
+    assert f"({len(texts)} in all), as from line 3" in found.describe()[-1]
+
+
 def test_a_line_of_a_review_may_look_like_a_row(table, reviews):
     texts = ["I rang\n555,then gave up", "Good.", "Bad."]
     assert reviews(table("id,review\n" + "".join(f'1,"{text}"\n' for text in texts))) == texts

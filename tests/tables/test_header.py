@@ -64,9 +64,18 @@ def test_what_is_passed_over_is_told(table):
     ]
 
 
+@pytest.mark.parametrize("heading", ["Q2", "open_text", "Verbatim", "Meinung", "评论"])
+def test_the_heading_of_a_lone_column(table, reviews, heading):
+    assert reviews(table(f"{heading}\n{COLD}\n{KIND}")) == [COLD, KIND]
+
+
 @pytest.mark.parametrize(
     "content",
-    [f"1,{COLD}\n2,{KIND}", f"1,Great\n2,{KIND}", f"Great food!\n{KIND}", f"Ann,{COLD}\nBo,{KIND}"],
+    [
+        *(f"1,{COLD}\n2,{KIND}", f"1,Great\n2,{KIND}", f"Ann,{COLD}\nBo,{KIND}"),
+        *(f"Quay,Great\nQuay,{KIND}", f"Ann,Great!\nBo,{KIND}"),
+        *(f"{first}\n{KIND}" for first in ("Great food!", "Great", "ok", "Why so slow?", "很好")),
+    ],
 )
 def test_a_file_with_no_headings_loses_no_review(table, content):
     with pytest.raises(AcosError, match="Line 1 .* needs a row of headings"):

@@ -3,6 +3,8 @@ import json
 
 import pytest
 
+from spacy_acos import AcosError
+
 TEXTS = ['The "soup", {sadly}, was cold].', "The waiter was friendly."]
 ITEMS = [{"id": i, "review": text} for i, text in enumerate(TEXTS)]
 LINES = "\n".join(map(json.dumps, ITEMS))
@@ -67,7 +69,6 @@ def test_a_field_may_be_missing_where_another_is_read(table, reviews):
     assert found[-2:] == ["Cold.", "No"]
 
 
-@pytest.mark.parametrize("layout", ["{}\n{}\n{}", "[{},{},{}]"])
 @pytest.mark.parametrize(
     ("field", "cause"),
     [
@@ -79,9 +80,9 @@ def test_a_field_may_be_missing_where_another_is_read(table, reviews):
     ],
     ids=["deep", "deeper", "integer", "surrogate", "syntax"],
 )
-def test_a_bad_item_spoils_only_itself(table, reviews, layout, field, cause):
+def test_a_bad_line_spoils_only_itself(table, reviews, field, cause):
     bad = f'{{"review": "x", {field}}}'
-    found = table(layout.format(json.dumps(ITEMS[0]), bad, json.dumps(ITEMS[1])), "a.json")
+    found = table(LINES.replace("\n", f"\n{bad}\n"), "a.json")
     first, fault, last = reviews(found)
     assert [first, last] == TEXTS and cause in fault and list(found)[1].values["line"] == bad
 
@@ -90,7 +91,38 @@ def test_half_an_emoji_in_a_review_is_read(table, reviews):
     assert reviews(table('{"text": "Cold \\ud83d soup"}', "a.jsonl")) == ["Cold ? soup"]
 
 
-def test_a_document_that_is_cut_anywhere_has_a_bad_row(table):
+def test_a_document_that_is_cut_anywhere_is_refused(table):
     content = json.dumps(ITEMS)
     for end in range(1, len(content)):
-        assert list(table(content[:end], "a.json"))[-1].fault, content[:end]
+        with pytest.raises(AcosError, match="a.json:1: not valid JSON"):
+            list(table(content[:end], "a.json"))
+
+
+@pytest.mark.parametrize("whole", [ITEMS, {"reviews": ITEMS}])
+def test_a_broken_document_names_its_line(table, whole):
+    lines = json.dumps(whole, indent=1).replace('"id": 1,', '"id": oops,').split("\n")
+    line = next(number for number, text in enumerate(lines, 1) if "oops" in text)
+    with pytest.raises(AcosError, match=f"a.json:{line}: not valid JSON .Expecting value, column"):
+        list(table("\n".join(lines), "a.json"))
+
+
+def app_store_entry(text):
+    content = {"label": text, "attributes": {"type": "text"}}
+    return {"author": {"name": {"label": "Ann"}}, "title": {"label": "Hm"}, "content": content}
+
+
+def play_review(text):
+    reply = {"developerComment": {"text": "We will look into this at once."}}
+    return {"reviewId": "a1", "comments": [{"userComment": {"text": text}}, reply]}
+
+
+@pytest.mark.parametrize(
+    "whole",
+    [
+        {"feed": {"entry": list(map(app_store_entry, TEXTS)), "link": [{"rel": "self"}]}},
+        {"reviews": list(map(play_review, TEXTS))},
+        {"data": [{"id": "1", "attributes": {"title": "Hm", "body": text}} for text in TEXTS]},
+    ],
+)
+def test_the_feeds_of_app_stores(table, reviews, whole):
+    assert reviews(table(json.dumps(whole), "a.json")) == TEXTS

@@ -4,6 +4,7 @@ from spacy_acos import AcosError
 from spacy_acos.tables.tables import Table
 
 COLD, KIND = "The soup was cold.", "The waiter was friendly."
+REPLY = "Our chef has been told about it."
 PRODUCT = "Acme Wireless Noise Cancelling Headphones"
 
 
@@ -21,11 +22,22 @@ PRODUCT = "Acme Wireless Noise Cancelling Headphones"
         (f"id,said,comments\n1,{COLD},#NAME?\n2,{KIND},#N/A", "said"),
         (f"sentence,aspect,opinion\n{COLD} Far too cold for me.,soup,too cold for me", "sentence"),
         (f"said,acos_row,sent,acos_error\n{COLD},1,{COLD},\n,2,,line 3: a quote is open", "said"),
+        ("Bewertung,Kommentar\n5,Super\n1,Zu laut", "Kommentar"),
+        ("Sterne,Bewertung\n5,Super\n1,Zu laut", "Bewertung"),
+        ("note,Texte de l'avis\n5,Parfait\n1,Trop cher", "Texte de l'avis"),
+        ("评分,评论内容\n5,好吃\n1,太贵", "评论内容"),
+        ("Оценка,Текст отзыва\n5,Отлично\n1,Дорого", "Текст отзыва"),
+        (f"review,response\nGood,{REPLY}\nBad,{REPLY} Truly.", "review"),
+        (f"said,Antwort des Inhabers\n{COLD},{REPLY}\n{KIND},{REPLY} Truly.", "said"),
+        (f"said,replyContent\n{COLD},{REPLY}\n{KIND},", "said"),
+        (f"said,x\n{COLD},Thank you for your kind review.\n{KIND},Dear Ann we are glad.", "said"),
+        (f"id,Response\n1,{COLD}\n2,{KIND}", "Response"),
+        (f"id,How was our staff's response?\n1,{COLD}", "How was our staff's response?"),
         ("review,acos_row,acos_error\nGood,1,\n,2,line 3: a quote is not closed", "review"),
     ],
 )
 def test_the_column_of_reviews(table, content, column):
-    assert table(content).find_text_column() == column
+    assert table(content).text_columns() == [column]
 
 
 def test_a_column_that_is_empty_for_a_long_way_down(table, reviews):
@@ -43,6 +55,20 @@ def test_an_unclear_column_lists_the_candidates(table, reviews):
         with pytest.raises(AcosError, match="No column looks like reviews"):
             table(no_reviews).text_columns()
     assert reviews(table(content, text_column="Cons ")) == [COLD]
+
+
+@pytest.mark.parametrize("reply", ["owner_response", "Hotel reply", "response"])
+def test_a_reply_is_not_read_in_place_of_short_reviews(table, reply):
+    content = f"rating,review_text_liked,review_text_disliked,{reply}\n8,Nice view,Hard bed,{REPLY}"
+    with pytest.raises(AcosError, match=": 'review_text_liked', 'review_text_disliked'\\. Repeat"):
+        table(content).text_columns()
+
+
+def test_a_bad_cell_is_named_and_the_others_are_read(table, reviews):
+    found = table("id,pros,cons\n1,Good pay,#NAME?\n2,,#NAME?", text_column=["pros", "cons"])
+    fault = "the cell holds the spreadsheet error #NAME?, not a review"
+    assert reviews(found) == ["Good pay", f"! {fault}"]
+    assert found.describe()[-1].endswith(f"read:\n  line 2, column 'cons': {fault}")
 
 
 def test_a_title_is_offered_and_can_be_read(table, reviews):
