@@ -10,10 +10,9 @@ import regex
 
 from ..doc.char_quad import Range
 from ..errors import AcosError, summarize
-from ..text.normalize import normalize
 from .json_items import read_items, text_field
 from .names import element_of
-from .record import Item, Record, Remark, checked_text, parse_each, whole_numbers
+from .record import Item, Record, Remark, checked_text, finest_words, parse_each, whole_numbers
 from .spans import (
     IMPLICIT,
     LabelledSpan,
@@ -25,7 +24,15 @@ from .spans import (
     unused_link_labels,
 )
 
-_LABEL_FIELDS = ("label", "labels", "entities", "cats")
+# Where each kind of project keeps its labels. Any other field is a column that was imported.
+_PROJECTS = (
+    ("entities", "relations"),
+    ("entities", "cats"),
+    ("label",),
+    ("labels",),
+    ("entities",),
+    ("cats",),
+)
 # The pieces that an offset counts, and whether an emoji counts twice, as it does in JavaScript.
 # The editor counts in the first way, or in the last if the project asks for grapheme clusters.
 # Labels that a script has imported keep its count.
@@ -33,16 +40,27 @@ _COUNTS = ((r"\r\n|.", True), (r".", True), (r".", False), (r"\X", False))
 
 
 def is_export(examples: Sequence[Mapping[str, Any]]) -> bool:
-    lists = [labels for example in examples for labels in _label_lists(example)]
-    is_other = any(isinstance(x, dict) and "start_offset" not in x for xs in lists for x in xs)
-    # A table may have a list of other labels beside the columns of its quads.
-    is_table = any(element_of(name) for example in examples for name in example)
-    has_spans = any(not isinstance(label, str) for labels in lists for label in labels)
-    return bool(lists) and not is_other and (has_spans or not is_table)
+    labels = [label for example in examples for label in _labels(example) or ()]
+    if any(isinstance(label, dict) and "start_offset" not in label for label in labels):
+        return False
+    labelled = [example for example in examples if _labels(example) is not None]
+    # A table may have a list of tags beside the columns of its quads.
+    return bool(labelled) and (
+        not any(map(_imported_labels, examples))
+        or any(isinstance(x.get("Comments", x.get("relations")), list) for x in labelled)
+        or any(isinstance(x, list | dict) or parse_label(str(x)).sentiment for x in labels)
+    )
 
 
-def _label_lists(example: Mapping[str, Any]) -> list[list[Any]]:
-    return [example[name] for name in _LABEL_FIELDS if isinstance(example.get(name), list)]
+def _labels(example: Mapping[str, Any]) -> list[Any] | None:
+    for names in _PROJECTS:
+        if all(isinstance(example.get(name), list) for name in names):
+            return [label for name in names if name != "relations" for label in example[name]]
+    return None
+
+
+def _imported_labels(example: Mapping[str, Any]) -> set[str]:
+    return {f"the imported column {x!r}" for x in example if x == "quads" or element_of(x)}
 
 
 def read(path: Path, encoding: str, text_columns: Sequence[str] = ()) -> Iterator[Item]:
@@ -71,13 +89,13 @@ class _ExampleParser:
     cut_words: list[str] = field(default_factory=list)
 
     def parse(self, origin: str, example: Mapping[str, Any]) -> Record:
-        if not (lists := _label_lists(example)):
-            raise AcosError(f"it has no list of labels in {', '.join(_LABEL_FIELDS)}")
+        if (labels := _labels(example)) is None:
+            raise AcosError("it has no list of labels in label, labels, entities or cats")
+        self.unused |= _imported_labels(example)
         # Some releases name the text "data".
         usual = "data" if "text" not in example and "data" in example else "text"
         name = text_field(self.text_columns, example) if self.text_columns else usual
         text = checked_text(example[name])
-        labels = [label for labels in lists for label in labels]
         classes = [label for label in labels if isinstance(label, str)]
         entities = [_entity(label) for label in labels if not isinstance(label, str)]
         if not entities:
@@ -94,7 +112,7 @@ class _ExampleParser:
             spans[chars].add(parse_label(entity["label"]))
             self.span_labels.add(entity["label"])
         links = None
-        if "relations" in example:
+        if isinstance(example.get("relations"), list):
             by_id = {x["id"]: spans[chars] for x, chars in zip(entities, places, strict=True)}
             links = [
                 Link(by_id[x["from_id"]], by_id[x["to_id"]], [x["type"]])
@@ -137,7 +155,7 @@ def _places(text: str, offsets: list[Range]) -> list[Range]:
 
 
 def _inside_words(text: str, places: list[Range]) -> list[Range]:
-    inner = {at for start, end in normalize(text).offsets for at in range(start + 1, end)}
+    inner = {at for start, end in finest_words(text).offsets for at in range(start + 1, end)}
     return [chars for chars in places if not inner.isdisjoint(chars)]
 
 

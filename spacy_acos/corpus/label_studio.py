@@ -4,13 +4,18 @@ A quad's category and sentiment are choices on one region: its opinion, or else 
 its sentence. A relation joins the opinion to the aspect. docs/labelled-data.md has the config.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ..doc.char_quad import TERMS, Range
 from ..errors import AcosError, counted
+from ..tables.cells import words_of
+from ..tables.names import match_column, quoted
+from ..tables.vocabulary import is_text_name
 from .json_items import read_items, text_field
 from .names import element_of
 from .record import Item, Record, Remark, checked_text, parse_each, whole_numbers
@@ -93,9 +98,11 @@ def is_task(item: Mapping[str, Any]) -> bool:
 def read(path: Path, encoding: str, text_columns: Sequence[str] = ()) -> Iterator[Item]:
     tasks, faults = read_items(path, encoding)
     yield from faults
-    parser = _TaskParser(text_columns)
     # A task that nobody has submitted says nothing, not "no opinion".
     done = [(line, task) for line, task in tasks if not _is_waiting(task)]
+    parser = _TaskParser(*_labelled_text(path, [task for _, task in done], text_columns))
+    if done:
+        yield Remark(f"Reading the field {parser.text_field!r}.")
     yield from parse_each(path, done, parser.parse)
     if len(done) < len(tasks):
         yield Remark(
@@ -120,9 +127,58 @@ def _submitted(task: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [x for x in kept if x.get("ground_truth")] or kept
 
 
+def _labelled_text(path: Path, tasks: list[Any], given: Sequence[str]) -> tuple[str, str | None]:
+    """The field that the labels are on, and the name of the tag that showed it.
+
+    The export names only the tag, and `<Text name="text" value="$body">` shows another field.
+    """
+    fields: dict[str, list[str]] = defaultdict(list)
+    fitting: Counter[str] = Counter()
+    tags: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
+    for task in tasks:
+        # A damaged task is reported when it is parsed.
+        with suppress(KeyError, TypeError, AttributeError, IndexError):
+            texts = {name: x for name, x in task["data"].items() if isinstance(x, str)}
+            for name, text in texts.items():
+                fields[name].append(text)
+            for result in (x for x in _submitted(task)[0]["result"] if "value" in x):
+                tags[is_span := "start" in result["value"]][result["to_name"]] += 1
+                if is_span:
+                    fitting.update(name for name in texts if _fits(texts[name], result["value"]))
+    named = list(tags[True] or tags[False])
+    if given and fields:
+        name = text_field(given, fields)
+        return name, match_column(name, named) or (named[0] if len(named) == 1 else None)
+    if len(named) > 1:
+        raise AcosError(
+            f"{path} has labels on several texts: {quoted(named)}. Name one with --text-column."
+        )
+    tag = next(iter(named), None)
+    names = [name for name in fields if fitting[name] == max(fitting.values(), default=0)]
+    if usual := next((name for name in (tag, _TEXT) if name in names), None):
+        # A copy of it is no rival, nor is a shorter field such as a title, unless by its name.
+        words = {name: sum(len(words_of(text)) for text in fields[name]) for name in names}
+        rivals = (name for name in names if is_text_name(name) or words[name] > words[usual])
+        names = [usual, *(name for name in rivals if fields[name] != fields[usual])]
+    if len(names) > 1:
+        raise AcosError(
+            f"{path} does not say which field its labels are on. Name it with --text-column: "
+            f"{quoted(names)}."
+        )
+    return next(iter(names or fields), _TEXT), tag
+
+
+def _fits(text: str, value: Mapping[str, Any]) -> bool:
+    try:
+        return bool(_chars(text, value))
+    except ValueError:
+        return False
+
+
 @dataclass
 class _TaskParser:
-    text_columns: Sequence[str]
+    text_field: str
+    tag: str | None
     # For the remarks on the whole file.
     span_labels: set[str] = field(default_factory=set)
     unused: set[str] = field(default_factory=set)
@@ -131,7 +187,7 @@ class _TaskParser:
         if not is_task(task):
             raise AcosError("not a task with data and annotations; export as JSON, not JSON-MIN")
         data, annotations = task["data"], _submitted(task)
-        text = checked_text(data[self._text_field(data, annotations[0]["result"])])
+        text = checked_text(data[self.text_field])
         first, *others = (self._record(origin, text, x["result"]) for x in annotations)
         if any(set(other.all_quads) != set(first.all_quads) for other in others):
             raise AcosError(
@@ -141,24 +197,16 @@ class _TaskParser:
         first.domain = data.get("domain") if isinstance(data.get("domain"), str) else None
         return first
 
-    def _text_field(self, data: Mapping[str, Any], results: Sequence[Mapping[str, Any]]) -> str:
-        if self.text_columns:
-            return text_field(self.text_columns, data)
-        strings = [name for name, value in data.items() if isinstance(value, str)]
-        for name in (*(result.get("to_name") for result in results), _TEXT):
-            if name in data:
-                return str(name)
-        if len(strings) != 1:
-            raise AcosError(f"name the text's field with --text-column: {', '.join(data)}")
-        return strings[0]
-
     def _record(self, origin: str, text: str, results: Sequence[Mapping[str, Any]]) -> Record:
         spans: dict[Any, LabelledSpan] = {}
         whole = LabelledSpan((0, len(text)), IMPLICIT)
         relations = [result for result in results if result["type"] == "relation"]
         regions = [result for result in results if result["type"] != "relation"]
-        if len({x.get("to_name") for x in regions if "start" in x["value"]}) > 1:
-            raise AcosError("its spans are on several texts, and a task can have only one")
+        if elsewhere := [x for x in regions if x.get("to_name", self.tag) != self.tag]:
+            if len(elsewhere) == len(regions) or any("start" in x["value"] for x in elsewhere):
+                raise AcosError(f"it has labels on another text, {elsewhere[0]['to_name']!r}")
+            self.unused |= {f"the labels of {x['to_name']!r}" for x in elsewhere}
+            regions = [x for x in regions if x not in elsewhere]
         for number, result in enumerate(regions):
             span = whole
             if "start" in result["value"]:

@@ -1,6 +1,8 @@
 """Categories and sentiments: one spelling for each, and none missing or unknown."""
 
 import json
+import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
@@ -26,6 +28,23 @@ def read_categories(path: Path) -> list[str]:
     if not isinstance(listed, list | dict) or not all(isinstance(x, str) for x in listed):
         raise AcosError(f"{path} must be a JSON list of categories, or have them as its keys.")
     return list(listed)
+
+
+def one_spelling(label: str) -> str:
+    """A Mac stores "é" as two characters, and pasted text brings spaces that cannot be seen."""
+    return " ".join(
+        re.sub("[\u200b\u200e\u200f\ufeff]", "", unicodedata.normalize("NFC", label)).split()
+    )
+
+
+def respell_labels(record: Record) -> None:
+    record.domain = record.domain and one_spelling(record.domain)
+    record.change_quads(
+        lambda quad: quad._replace(
+            category=quad.category and one_spelling(quad.category),
+            sentiment=quad.sentiment and one_spelling(quad.sentiment),
+        )
+    )
 
 
 def _counts(records: Iterable[Record], element: str) -> Counter[str]:

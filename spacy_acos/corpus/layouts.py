@@ -11,7 +11,8 @@ LAYOUTS = (
     "placeholder", "bio",
 )  # fmt: skip
 _TABLE_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".pq")
-_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+# doccano packs its export in a zip archive.
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".zip")
 
 
 def plain_name(path: Path) -> Path:
@@ -40,10 +41,9 @@ def layout_of(path: Path, encoding: str) -> str:
 
 def _json_layout(path: Path, encoding: str) -> str:
     objects = [item for _, item in read_items(path, encoding)[0] if isinstance(item, dict)]
-    if any("quads" in item for item in objects):
-        return "table"
-    if any("raw_words" in item for item in objects):
-        return "memd"
     if any(map(label_studio.is_task, objects)):
         return "label-studio"
-    return "doccano" if doccano.is_export(objects) else "table"
+    # doccano exports every imported column too, such as the quads that were to be corrected.
+    if doccano.is_export(objects):
+        return "doccano"
+    return "memd" if any("raw_words" in item for item in objects) else "table"

@@ -11,7 +11,7 @@ from ..errors import AcosError, check_choice, counted
 from ..tables.tables import Table
 from ..tables.text import DEFAULT_ENCODING
 from . import acos_tsv, bio, doccano, hash_lines, label_studio, memd, placeholder, semeval, table
-from .labels import label_faults, unify_sentiments
+from .labels import label_faults, one_spelling, respell_labels, unify_sentiments
 from .layouts import LAYOUTS, layout_of
 from .record import Fault, Item, Record, Remark
 
@@ -55,9 +55,16 @@ class LabelledFile:
 def read_files(paths: Sequence[Path], options: ReadOptions) -> tuple[list[LabelledFile], list[str]]:
     """The files, with one spelling of each sentiment among them, and lines that say which."""
     files = [_read_file(path, options) for path in paths]
-    respelled = unify_sentiments([x for file in files for x in file.records], options.sentiments)
+    categories, sentiments = (
+        known and list(map(one_spelling, known))
+        for known in (options.categories, options.sentiments)
+    )
+    records = [record for file in files for record in file.records]
+    for record in records:
+        respell_labels(record)
+    respelled = unify_sentiments(records, sentiments)
     for file in files:
-        for element, known in (("category", options.categories), ("sentiment", options.sentiments)):
+        for element, known in (("category", categories), ("sentiment", sentiments)):
             file.faults += label_faults(file.records, element, known)
         spoiled = {fault.origin for fault in file.faults}
         file.records = [record for record in file.records if record.origin not in spoiled]

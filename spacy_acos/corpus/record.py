@@ -8,14 +8,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+import regex
+
 from ..doc.char_quad import CharQuad, Range
 from ..errors import AcosError
 from ..text.align import occurrences, place
-from ..text.normalize import normalize
+from ..text.normalize import Passage, normalize
 
 T = TypeVar("T")
 
 _NUMBERED = {"0": "negative", "1": "neutral", "2": "positive"}
+# These scripts put no spaces between words, or none before a particle or after an article.
+_JOINED = r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\p{Hangul}\p{Arabic}\p{Hebrew}]"
+_PIECE = regex.compile(rf"(?={_JOINED})\X|(?:(?!{_JOINED})\X)+")
 
 
 class Sentence(NamedTuple):
@@ -136,9 +141,23 @@ def checked_chars(text: str, start: int, end: int, term: str | None) -> Range:
     return start, end
 
 
+def finest_words(text: str) -> Passage:
+    """The text's words, and single letters where a script does not show where its words end."""
+    if not regex.search(_JOINED, text):
+        return normalize(text)
+    parts = [normalize(piece[0], piece.start()) for piece in _PIECE.finditer(text)]
+    return Passage(
+        [word for part in parts for word in part.words],
+        [chars for part in parts for chars in part.offsets],
+    )
+
+
 def locate(text: str, quads: Sequence[Sequence[Any]]) -> list[CharQuad]:
     """Quads for (aspect, category, opinion, sentiment), whose terms are strings or ranges."""
     passage = normalize(text)
+    terms = (term for quad in quads for term in (quad[0], quad[2]) if isinstance(term, str))
+    if not text.isascii() and not all(occurrences(normalize(x).text, passage) for x in terms):
+        passage = finest_words(text)
 
     def options(term: str | Range | None) -> list[Range]:
         if not isinstance(term, str):

@@ -2,7 +2,6 @@
 
 import ast
 import json
-import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from ..tables.tables import Row, Table, match_column
 from ..text.normalize import normalize
 from .columns import LabelColumns, QuadColumns
 from .merging import merge_repeats
+from .names import element_of
 from .record import (
     Item,
     Record,
@@ -39,7 +39,7 @@ def read(table: Table) -> Iterator[Item]:
     """Rows with the same text are one record. A row with no labels says "no opinion"."""
     rows = list(table)
     row_count, columns = len(rows), _columns(row.values for row in rows)
-    _refuse_flattened_spans(table, rows)
+    _refuse_flattened_exports(table, rows)
     if holds_results(table):
         results = StoredResults(table)
         table, rows = results.table, [review.row for review in results]
@@ -61,7 +61,15 @@ def _columns(rows: Iterable[Fields]) -> list[str]:
     return list(dict.fromkeys(name for row in rows for name in row))
 
 
-def _refuse_flattened_spans(table: Table, rows: Sequence[Row]) -> None:
+def _refuse_flattened_exports(table: Table, rows: Sequence[Row]) -> None:
+    names = _columns(row.values for row in rows[:1])
+    if {"id", "label", "Comments"} <= {*names} and (
+        imported := [name for name in names if name == "quads" or element_of(name)]
+    ):
+        raise AcosError(
+            f"{table.path} is doccano's CSV, where the imported column {imported[0]!r} would be "
+            "read in place of the labels. Export the project as JSONL."
+        )
     for row in (row for row in rows if "annotation_id" in row.values):
         for spans in map(_as_list, row.values.values()):
             if any(isinstance(span, dict) and "start" in span for span in spans or ()):
@@ -186,7 +194,7 @@ def _filled_quads(values: Fields, columns: LabelColumns) -> list[Fields]:
         for fields in columns.quads
         if _is_filled(values, fields)
     ]
-    if not quads and (filled := [x for x in columns.passed_over if not _is_empty(values.get(x))]):
+    if not quads and (filled := [x for x in columns.passed_over if not is_blank(values.get(x))]):
         raise AcosError(f"its only label is in {filled[0]!r}, which is not read; move or clear it")
     return quads
 
@@ -194,12 +202,7 @@ def _filled_quads(values: Fields, columns: LabelColumns) -> list[Fields]:
 def _is_filled(values: Fields, columns: QuadColumns) -> bool:
     # Offsets that are left beside an emptied term say nothing.
     names = [*ELEMENTS, *(f"{term}_start" for term in TERMS if columns.get(term) not in values)]
-    return any(not _is_empty(values.get(columns[name])) for name in names if name in columns)
-
-
-def _is_empty(value: Any) -> bool:
-    # NaN is pandas's empty cell.
-    return is_blank(value) or (isinstance(value, float) and math.isnan(value))
+    return any(not is_blank(values.get(columns[name])) for name in names if name in columns)
 
 
 def _cell(value: Any, column: str) -> str | None:
@@ -211,7 +214,7 @@ def _cell(value: Any, column: str) -> str | None:
         raise AcosError(f"{column} holds the spreadsheet error {value.strip()}")
     # A spreadsheet may hold four stars as 4.0.
     value = int(value) if isinstance(value, float) and value.is_integer() else value
-    return None if _is_empty(value) else str(value).strip()
+    return None if is_blank(value) else str(value).strip()
 
 
 def _with_lost_spaces(text: str, quads: Sequence[Fields]) -> str:

@@ -1,5 +1,10 @@
+import json
+from zipfile import ZipFile
+
 import pytest
 
+from spacy_acos import AcosError
+from spacy_acos.corpus.reading import read_records
 from spacy_acos.corpus.spans import parse_label
 
 TEXT = "Cold soup, kind staff"
@@ -78,6 +83,41 @@ def test_each_kind_of_project(read, example, quads):
 def test_offsets_as_the_browser_counts_them(read, text, start):
     found = read("all.jsonl", [{"text": text, "label": [[start, start + 4, "aspect"]]}])
     assert found.quads == [("soup", None, None, None)]
+
+
+@pytest.mark.parametrize("comments", [{}, {"Comments": []}])
+@pytest.mark.parametrize(
+    "imported",
+    [{"sentiment": "5 stars"}, {"quads": [{"sentiment": "positive"}]}, {"labels": [{"a": 1}]}],
+)
+@pytest.mark.parametrize(
+    "labels",
+    [
+        {"label": ["FOOD-negative"]},
+        {"label": [[5, 9, "FOOD-negative"]]},
+        {"label": ["positive"], "entities": [entity(1, 5, 9, "FOOD-negative")], "relations": []},
+    ],
+)
+def test_an_imported_column_never_replaces_the_labels(read, comments, imported, labels):
+    found = read("all.jsonl", [{"id": 1, "text": TEXT, **imported, **labels, **comments}])
+    assert [quad[1::2] for quad in found.quads] == [("FOOD", "negative")]
+
+
+def test_nor_does_it_in_the_csv_export(read):
+    with pytest.raises(AcosError, match="imported column 'sentiment'.*as JSONL"):
+        read("all.csv", "id,text,sentiment,label,Comments\n1,The soup was cold.,good,negative,[]")
+
+
+def test_the_zip_is_read_unless_it_holds_several_peoples_labels(tmp_path):
+    line = json.dumps({"text": TEXT, "label": ["negative"]})
+    with ZipFile(path := tmp_path / "export.zip", "w") as archive:
+        archive.writestr("all.jsonl", f"{line}\n")
+    (record,), _ = read_records(path)
+    assert record.all_quads[0].sentiment == "negative"
+    with ZipFile(path, "a") as archive:
+        archive.writestr("ann.jsonl", line)
+    with pytest.raises(AcosError, match="zip archive of 2 files .all.jsonl, ann.jsonl.. Unpack"):
+        read_records(path)
 
 
 def test_a_span_inside_a_word_is_pointed_out(read):

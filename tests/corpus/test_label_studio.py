@@ -120,6 +120,30 @@ def test_other_configs_and_releases(read, result, quad):
     assert (found.quads, found.faults) == ([quad], [])
 
 
+def test_a_label_lands_on_the_field_that_was_shown(read):
+    data = {"text": "A title for it", "body": TEXT}
+    span = region("x", "labels", ["Aspect"], text="soup")
+    assert read("a.json", [exported([span], **data)]).quads == [("soup", None, None, None)]
+    tasks = [exported([region("sentiment", "choices", ["negative"], None)], **data)]
+    with pytest.raises(AcosError, match="--text-column: 'text', 'body'"):
+        read("a.json", tasks)
+    assert read("a.json", tasks, text_column="body").records[0].text == TEXT
+
+
+def test_a_copy_of_the_text_or_a_title_is_no_rival(read):
+    task = exported([], text=TEXT, review=TEXT, title="Cold")
+    assert read("a.json", [task]).records[0].text == TEXT
+
+
+def test_labels_on_two_texts_are_not_mixed(read):
+    tones = {"title": "positive", "body": "negative"}
+    result = [region("sentiment", "choices", [x], None) | {"to_name": n} for n, x in tones.items()]
+    tasks = [exported(result, title="Nice", body=TEXT)]
+    with pytest.raises(AcosError, match="several texts"):
+        read("a.json", tasks)
+    assert read("a.json", tasks, text_column="body").quads == [(None, None, None, "negative")]
+
+
 def test_a_correction_that_is_unclear_is_a_fault(read):
     linked = results(CharQuad(SOUP, "FOOD", COLD, "negative"))
     contrary = region("sentiment", "choices", ["positive"]) | {"id": linked[0]["id"]}

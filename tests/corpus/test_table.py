@@ -54,6 +54,31 @@ def test_the_usual_names_and_shapes(read, name, content, quads):
     assert (found.quads, found.faults) == (quads, [])
 
 
+@pytest.mark.parametrize(
+    ("text", "aspect", "opinion"),
+    [
+        ("อาหารอร่อยแต่wifiช้ามาก", "wifi", "ช้ามาก"),
+        ("อาหารอร่อยแต่พนักงานช้ามาก", "พนักงาน", "ช้า"),
+        ("这家的汤太凉了", "汤", "太凉"),
+        ("スープが冷たかった", "スープ", "冷たかった"),
+        ("음식이 맛없어요", "음식", "맛없어요"),
+        ("والخدمة بطيئة", "الخدمة", "بطيئة"),
+    ],
+)
+def test_terms_in_any_script_with_or_without_the_other_elements(read, text, aspect, opinion):
+    triple = read("a.csv", f"text,aspect,opinion,sentiment\n{text},{aspect},{opinion},差")
+    assert triple.quads == [(aspect, None, opinion, "差")]
+    pair = read("a.csv", f"内容,方面,类别,情感\n{text},{aspect},,差")
+    assert pair.quads == [(aspect, None, None, "差")]
+
+
+def test_two_unicode_spellings_are_one_label(read):
+    labels = ["Café crème", "Cafe\u0301 cre\u0300me", "Café\xa0crème\u200b"]
+    rows = [{"text": f"{TEXT} {i}", "category": x, "sentiment": x} for i, x in enumerate(labels)]
+    for options in ({}, {"categories": labels[1:2], "sentiments": labels[1:2]}):
+        assert read("a.jsonl", rows, **options).quads == [(None, labels[0], None, labels[0])] * 3
+
+
 def test_offsets_choose_among_a_terms_places(read):
     (record,) = read("a.csv", "text,aspect term,from,to\nsoup and more soup,soup,14,18").records
     assert record.quads[0].aspect == (14, 18)
