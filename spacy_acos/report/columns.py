@@ -1,22 +1,30 @@
 """Which of the user's columns go into a report. The rest stay out, as they may be personal."""
 
+import json
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ..errors import AcosError
-from ..tables.tables import require_column
+from ..tables.names import leaves, match_column, require_column
+from ..tables.vocabulary import is_text_name
+from ..tables.writers import as_text
 from . import headings
-from .date_column import DateColumn, find_date_column, read_date_column
-from .groups import GroupColumn, follows_from, has_few_values, read_groups
+from .date_column import DateColumn, examples, find_date_column, read_date_column
+from .groups import GroupColumn, follows_from, has_few_values, looks_personal, read_groups
 from .options import Options
+from .star_column import on_one_scale, read_stars
 
-_STARS = re.compile(r"(?:rated )?(\d+(?:[.,]\d+)?)(?: ?(?:stars?|/|out of|of|[-–★]).*)?", re.I)
-# It is chosen from the text, so it gives groups only to those who ask.
-_DOMAIN = "domain"
-_MOST_STARS = 10
+# The model adds these. The domain is chosen from the text, so it gives groups only on request.
+_DOMAIN, _LANG = "domain", "acos_lang"
+_LANG_LABEL = "Language"
+# Too short for a phone, an account or a passport.
+_SERIAL = re.compile(r"(\D{0,7}?)\d{1,6}(\.0)?")
+_HASH = re.compile(r"(?=.*[a-f])[\da-f-]{24,}", re.IGNORECASE)
 
-Table = Mapping[str, list[str]]
+_CellsByColumn = Mapping[str, list[str]]
 
 
 @dataclass
@@ -41,77 +49,142 @@ class Columns:
 
 
 def choose_columns(rows: Sequence[Mapping[str, str]], options: Options) -> Columns:
-    names = dict.fromkeys(name for row in rows for name in row)
-    table = {name: [row.get(name, "") for row in rows] for name in names}
+    whole = _by_column(rows)
+    table = _with_paths(whole)
+
+    def require(name: str) -> str:
+        # Results hold a column that has a result's name, such as `score`, as `input_score`.
+        if f"input_{name}" in table:
+            return f"input_{name}"
+        if _LANG in table and name in headings.LANGUAGE:
+            return match_column(name, table) or _LANG
+        return require_column(name, table)
+
     columns = Columns()
-    if options.id_column:
-        columns.id_name = _require(options.id_column, table)
-    else:
-        columns.id_name = next(filter(headings.is_id, table), None)
-    if columns.id_name:
-        columns.ids = table[columns.id_name]
-    _choose_stars(columns, table, options.stars_column)
+    _choose_ids(columns, table, options.id_column and require(options.id_column))
+    _choose_stars(columns, table, options.stars_column and require(options.stars_column))
     if options.date_column:
-        name = _require(options.date_column, table)
+        name = require(options.date_column)
         columns.date = read_date_column(name, table[name], options.date_format)
     else:
         columns.date = find_date_column(table, options.date_format)
     columns.notices += columns.date.notices
-    columns.kept = {name: table[name] for name in (_require(n, table) for n in options.keep)}
-    _choose_groups(columns, table, options.by)
-    used = {*columns.names, _DOMAIN}
-    columns.left_out = [name for name in table if name not in used]
+    columns.kept = {name: table[name] for name in map(require, options.keep)}
+    _choose_groups(columns, table, list(dict.fromkeys(map(require, options.by))))
+    used = {
+        *columns.names,
+        _DOMAIN,
+        _LANG,
+        *(name.partition(".")[0] for name in {*table} - {*whole}),
+    }
+    columns.left_out = [
+        name for name in table if name not in used and (name in whole or not is_text_name(name))
+    ]
     return columns
 
 
-def _require(name: str, table: Table) -> str:
-    # Results hold a column that has a result's name, such as `score`, as `input_score`.
-    return f"input_{name}" if f"input_{name}" in table else require_column(name, table)
+def _by_column(rows: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:
+    names = dict.fromkeys(name for row in rows for name in row)
+    return {name: [row.get(name, "") for row in rows] for name in names}
 
 
-def _choose_stars(columns: Columns, table: Table, named: str | None) -> None:
-    for name in [_require(named, table)] if named else filter(headings.is_stars, table):
-        read = {cell: _read_stars(cell) for cell in dict.fromkeys(table[name])}
-        stars = [read[cell] for cell in table[name]]
-        numbers = [number for number in stars if number is not None]
-        unread = [cell for cell in table[name] if cell and read[cell] is None]
-        if len(numbers) > 4 * len(unread) and (named or max(numbers) <= _MOST_STARS):
-            columns.stars_name, columns.stars = name, stars
-            if unread:
-                columns.notices.append(
-                    f"In the column {name!r}, values that are no number, such as "
-                    f"{unread[0][:40]!r}, count as no stars ({len(unread):,} in all)."
-                )
+def _with_paths(table: _CellsByColumn) -> _CellsByColumn:
+    """With a further column for each field of the cells that hold a JSON object."""
+
+    def fields(name: str, cell: str) -> dict[str, str]:
+        if cell.startswith(('{"', '[{"')):
+            with suppress(ValueError, RecursionError):
+                found = leaves({name: json.loads(cell)})
+                return {path: " ".join(as_text(x).split()) for path, x in found if path != name}
+        return {}
+
+    paths: dict[str, list[str]] = {}
+    for name, cells in table.items():
+        paths |= _by_column([fields(name, cell) for cell in cells])
+    return {**table, **{path: cells for path, cells in paths.items() if path not in table}}
+
+
+def _choose_ids(columns: Columns, table: _CellsByColumn, named: str | None) -> None:
+    if named:
+        columns.id_name, columns.ids = named, table[named]
+        return
+    for name in [
+        *filter(headings.is_record_id, table),
+        *(x for x in table if x in headings.BARE_ID),
+    ]:
+        cells = set(table[name]) - {""}
+        ids = _bare_ids(cells) if name in headings.BARE_ID else set(filter(_is_record_id, cells))
+        # A row of totals has no id, and stays without one.
+        if len(cells - ids) <= min(max(1, len(cells) // 20), len(ids) - 1):
+            columns.id_name = name
+            columns.ids = [cell.removesuffix(".0") if cell in ids else "" for cell in table[name]]
             return
+
+
+def _is_record_id(cell: str) -> bool:
+    is_code = any(map(str.isdigit, cell)) or len(cell) > 20
+    return is_code and " " not in cell and not looks_personal(cell)
+
+
+def _bare_ids(cells: set[str]) -> set[str]:
+    """User names end in digits too, but each has a start of its own."""
+    kinds: dict[str | None, set[str]] = defaultdict(set)
+    for cell in cells:
+        if serial := _SERIAL.fullmatch(cell):
+            kinds[serial[1]].add(cell)
+        elif _HASH.fullmatch(cell):
+            kinds[None].add(cell)
+    return max(kinds.values(), key=len, default=set())
+
+
+def _choose_stars(columns: Columns, table: _CellsByColumn, named: str | None) -> None:
+    found = [name for name in table if name.removeprefix("input_") in headings.STARS]
+    # Of "Product rating" and "Overall rating", the second is the review's. Else the plainest is.
+    found.sort(key=lambda name: ("overall" not in name.lower(), len(name)))
+    read = ((x, read_stars(table[x], is_named=bool(named))) for x in ([named] if named else found))
+    name, stars = next((pair for pair in read if pair[1]), (named or next(iter(found), ""), None))
+    cells = table.get(name, [])
+    if not stars:
+        told = f"The column {name!r} holds no number of stars on one scale{examples(cells)}."
         if named:
-            example = unread[0][:40] if unread else ""
-            raise AcosError(f"The column {name!r} holds {example!r}, which is no number of stars.")
+            raise AcosError(told)
+        columns.notices += [told] if any(cell[:1].isdigit() for cell in cells) else []
+        return
+    columns.stars_name, columns.stars = name, stars
+    if unread := [cell for cell, x in zip(cells, stars, strict=True) if cell and x is None]:
+        columns.notices.append(
+            f"In the column {name!r}, values that are not on its scale{examples(unread)} count as "
+            f"no stars ({len(unread):,} in all)."
+        )
+    if site := next((x for x in table if x in headings.SOURCE), None):
+        columns.stars = on_one_scale(stars, table[site])
+        if columns.stars != stars:
+            columns.notices.append(
+                f"The scale of {name!r} differs by {site!r}, so ratings out of ten are halved."
+            )
 
 
-def _read_stars(cell: str) -> float | None:
-    if match := _STARS.fullmatch(cell):
-        return float(match[1].replace(",", "."))
-    return cell.count("★") or cell.count("⭐") or None
+def _choose_groups(columns: Columns, table: _CellsByColumn, by: Sequence[str]) -> None:
+    def read(name: str) -> GroupColumn:
+        return read_groups(_LANG_LABEL if name == _LANG else name, table[name])
 
-
-def _choose_groups(columns: Columns, table: Table, by: Sequence[str]) -> None:
-    for name in dict.fromkeys(_require(name, table) for name in by):
-        column = read_groups(name, table[name])
-        column.is_compared = name != columns.stars_name
-        columns.groups.append(column)
-    used = {*columns.names, _DOMAIN} - set(columns.kept)
-    candidates = (
-        read_groups(name, cells)
-        for name, cells in table.items()
-        if name not in used
-        and not (headings.is_personal(name) or headings.is_verdict_or_tally(name))
-        and not (headings.is_date(name) and any(map(str.isdigit, "".join(cells[:20]))))
-    )
+    for name in by:
+        columns.groups.append(read(name))
+        columns.groups[-1].is_compared = name != columns.stars_name
+    used = {*columns.names, *by} - set(columns.kept)
+    names = [x for x in table if x not in used and x.removeprefix("input_") in headings.GROUP]
+    # One group of languages is enough: the one that the user named, or else the model's.
+    is_named = any(name == _LANG or name in headings.LANGUAGE for name in by)
+    has_languages = len(set(table.get(_LANG, ())) - {""}) > 1
+    if is_named or has_languages:
+        names = [name for name in names if name not in headings.LANGUAGE]
     # Words come before codes, so that of a branch's name and its number, the name is kept.
     for column in sorted(
-        filter(has_few_values, candidates),
+        filter(has_few_values, map(read, names)),
         key=lambda column: (len(column.values) == 1, all(map(str.isdigit, column.values))),
     ):
         if not any(column.places == other.places for other in columns.groups):
             column.is_compared = not (columns.stars and follows_from(column, columns.stars))
             columns.groups.append(column)
+    if has_languages and not is_named:
+        columns.groups.append(read(_LANG))

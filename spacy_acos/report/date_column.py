@@ -1,15 +1,17 @@
 """Which column dates the reviews, and what to say of the dates that cannot be read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from ..errors import AcosError
+from ..errors import AcosError, counted
+from ..tables.names import quoted
 from . import headings
 from .dates import read_dates
+from .groups import looks_personal
 
 _SAMPLE = 200
-_FORMAT_HINT = "Pass --date-format, such as %d/%m/%Y or %m/%d/%Y."
+_FORMAT_HINT = "Pass --date-format, such as %d/%m/%Y, %m/%d/%Y or %y-%m-%d."
 
 
 @dataclass
@@ -19,43 +21,58 @@ class DateColumn:
     notices: list[str] = field(default_factory=list)
 
 
+def examples(cells: Iterable[str]) -> str:
+    """Some odd cells for a notice, which is in the page too. A slipped row can hold anything."""
+    shown = [repr(cell[:24]) for cell in dict.fromkeys(cells) if cell and not looks_personal(cell)]
+    return f" ({', '.join(shown[:3])})" if shown else ""
+
+
 def read_date_column(name: str, cells: Sequence[str], format: str | None) -> DateColumn:
     """Raises where most of the dates cannot be read, since a trend of the rest would mislead."""
     dates = read_dates(cells, format)
     days = [dates.read.get(cell) for cell in cells]
     faults = []
     for values, fault in (
-        (dates.ambiguous, "may have the day or the month first"),
+        (dates.ambiguous, "may have the day, month and year in more than one order"),
         (dates.unknown, "cannot be read as a date"),
     ):
         if values:
             count = sum(map(set(values).__contains__, cells))
-            examples = ", ".join(repr(value[:40]) for value in values[:3])
-            faults.append(f"{count:,} {'value' if count == 1 else 'values'} {fault} ({examples})")
+            faults.append(f"{counted(count, 'value')} {fault}{examples(values)}")
     told = f"In the column {name!r}, {' and '.join(faults) or 'there are no dates'}."
     if not dates.read or 2 * sum(map(bool, days)) < sum(map(bool, cells)):
         raise AcosError(f"{told} {_FORMAT_HINT}" if faults else told)
     hint = f" {_FORMAT_HINT}" if dates.ambiguous else ""
-    return DateColumn(name, days, [f"{told} The trend leaves them out.{hint}"] if faults else [])
+    notices = [f"{told} The trend leaves them out.{hint}"] if faults else []
+    if dates.swapped:
+        notices.append(
+            f"In the column {name!r}, a spreadsheet has swapped the day and month of every date up "
+            f"to the 12th{examples(dates.swapped)}. They are swapped back."
+        )
+    return DateColumn(name, days, notices)
 
 
 def find_date_column(table: Mapping[str, Sequence[str]], format: str | None) -> DateColumn:
-    # A column called a date comes before one that only holds dates. The day of the export,
-    # which is the same in every row, is no review's date.
-    candidates = [
-        name
-        for name, cells in table.items()
-        if len(set(cells) - {""}) >= min(2, len(cells))
-        and not (headings.is_personal(name) or headings.is_version(name))
-        and (headings.is_date(name) or _holds_dates(cells, format))
-    ]
+    # The day of the export, which is the same in every row, is no review's date.
+    varied = [name for name, cells in table.items() if len(set(cells) - {""}) >= min(2, len(cells))]
+    ranks = {name: rank for name in varied if (rank := headings.date_rank(name)) is not None}
     notices = []
-    for name in sorted(candidates, key=lambda name: not headings.is_date(name)):
+    for name in sorted(ranks, key=ranks.__getitem__):
         try:
             return read_date_column(name, table[name], format)
         except AcosError as error:
-            if "date" in name.lower() or _holds_dates(table[name], format):
+            if any(char.isdigit() for cell in table[name][:_SAMPLE] for char in cell):
                 notices.append(f"No trend is shown. {error}")
+            # The reviews' own dates only need a format, so no lesser column stands in for them.
+            if _holds_dates(table[name], format):
+                break
+    # A version such as 1.2.20 would pass for a date.
+    unnamed = (name for name in varied if name not in headings.GROUP)
+    if not notices and (others := [x for x in unnamed if _holds_dates(table[x], format)]):
+        notices.append(
+            f"No trend is shown, since the dates in {quoted(others)} may not be those of the "
+            "reviews. If they are, pass --date-column."
+        )
     return DateColumn(notices=notices[:1])
 
 

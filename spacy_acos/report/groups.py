@@ -8,8 +8,11 @@ from dataclasses import dataclass
 
 MOST_GROUPS = 200
 _LONGEST_NAME = 80
-# An e-mail address, a link, or a nested value, which could hold anything.
-_NOT_A_NAME = re.compile(r"\S@\S+\.\w|://|^[\[{]")
+# An e-mail address, a handle, a link, a phone or social security number, or a nested value.
+_PERSONAL = re.compile(
+    r"\S@\S+\.\w|^@\w|://|^[\[{]|^\+\d|^0\d{8,}$|^\(?\d{2,5}\)?[ /-]\d{6,8}$"
+    r"|^(?!\d{4}\D\d\d\D\d\d$|\d\d\D\d\d\D\d{4}$)\(?\d{2,5}\)?([ .-]\d{2,4}){2,4}(?<=.{11})$"
+)
 
 
 @dataclass
@@ -19,6 +22,10 @@ class GroupColumn:
     # Each review's place in `values`, or -1 where its cell is empty.
     places: list[int]
     is_compared: bool = True
+
+
+def looks_personal(cell: str) -> bool:
+    return bool(_PERSONAL.search(cell))
 
 
 def read_groups(name: str, cells: Sequence[str]) -> GroupColumn:
@@ -37,7 +44,7 @@ def has_few_values(column: GroupColumn) -> bool:
     return (
         0 < len(sizes) <= min(MOST_GROUPS, max(8, sizes.total() // 5))
         and 2 * sum(size > 1 for size in sizes.values()) >= len(sizes)
-        and not any(len(v) > _LONGEST_NAME or _NOT_A_NAME.search(v) for v in column.values)
+        and not any(len(v) > _LONGEST_NAME or looks_personal(v) for v in column.values)
     )
 
 

@@ -1,56 +1,82 @@
-"""What a column's heading says about its values."""
+"""The headings that are known to be harmless. Any other column may be personal.
 
-import re
+Every word of a heading must be listed, so "Store name" passes, and "Store manager" does not.
+"""
 
-_PERSON = {"author", "reviewer", "user", "customer", "client", "guest", "respondent", "patient"}
-_PARTS_OF_A_NAME = {
-    *("name", "first", "last", "full", "given", "family", "display", "profile", "screen"),
-    *("your", "id", "by", "posted", "review", "handle", "phone", "mobile", "number", "contact"),
-}
-_PRIVATE = {
-    *("email", "mail", "address", "street", "postcode", "zip", "zipcode", "ip", "telephone"),
-    *("birth", "birthday", "birthdate", "dob"),
-    *("username", "nickname", "surname", "firstname", "lastname", "fullname"),
-}
-_STARS = re.compile(
-    r"(review|customer|user|overall|total)?(stars?|starrating|rating|score)(overall|value)?"
-    r"|overall|reviewsrating"
+from ..tables.vocabulary import REVIEW_WORDS, Vocabulary
+
+# As in a survey's "Which branch did you visit?"
+_ASKING = "which what how when would did do are were was is you our this today to at with"
+
+_RECORD_WORDS = f"{REVIEW_WORDS} response submission ticket survey entry row"
+_NUMBER_WORDS = "id uuid guid number no nr nummer numéro номер 编号"
+# Forms put whatever identifies a person under a bare "ID", so its values must prove more.
+BARE_ID = Vocabulary("id uuid guid")
+_RECORD_ID = Vocabulary(_NUMBER_WORDS, _RECORD_WORDS), Vocabulary(_RECORD_WORDS, _NUMBER_WORDS)
+
+STARS = Vocabulary(
+    "star rating rated score overall satisfaction satisfied nps bewertung stern note étoile "
+    "notation évaluation estrella puntuación calificación valoración nota estrela avaliação "
+    "classificação stelle voto valutazione punteggio sterren beoordeling waardering cijfer ocena "
+    "puan betyg bintang оценка рейтинг оцінка 评分 評分 星级 打分 评价 評価 星 평점 별점 تقييم "
+    "التقييم रेटिंग คะแนน rateus rateexperience ratevisit ratestay rateservice rateproduct "
+    "rateapp ratemeal ratepurchase likelyrecommend",
+    f"{REVIEW_WORDS} customer user guest reviewer total value experience visit stay app product "
+    "service many give scale out gesamt kunde globale general friend colleague us",
+    f"{_ASKING} your please or 0 1 5 10",
 )
-_VERDICT_OR_TALLY = re.compile(
-    r"rating|\bstars?\b|score|sentiment|recommend|satisf|\blabel\b|\bnps\b|helpful|useful"
-    r"|votes?\b|\blikes\b|thumbs|\bcount\b|pictures|photos"
+
+_TIME_WORDS = (
+    "date time timestamp day month at when datum zeitpunkt zeitstempel zeit horodateur fecha data "
+    "hora carimbo marcatemporal tarih tanggal ngày дата время 日期 时间 時間 日付 日時 日 날짜 일 "
+    "تاريخ التاريخ तारीख วันที่"
 )
-_ID = re.compile(r"(review|comment|response|feedback|ticket)?(id|uuid|no|number)")
-_DATE = re.compile(r"(?<!up)(?<!candi)date|time|created|published|posted|submitted|\b(at|day)$")
+_CLOCK_WORDS = "unix utc gmt iso local epoch seconds ms"
+_WRITING_WORDS = (
+    "created creation posted post published publication publish submitted submission submit "
+    "written reviewed recorded erstellt erstellung veröffentlicht création publié publicación "
+    "creación publicação criação pubblicazione geplaatst публикации создания "
+    "发布 发表 创建 投稿 작성"
+)
+_VISIT_WORDS = (
+    "visit visited stay stayed experience travel trip besuch aufenthalt visite séjour visita "
+    "estancia bezoek updated modified edited completion completed start end"
+)
+_DATED = f"{_TIME_WORDS} {_CLOCK_WORDS} {REVIEW_WORDS} rating survey usercomment"
+# The best first: the day of writing, a plain date, and then the visit or the last edit.
+_DATES = (
+    Vocabulary(_WRITING_WORDS, _DATED),
+    Vocabulary(_TIME_WORDS, _DATED),
+    Vocabulary(_VISIT_WORDS, f"{_DATED} last", "did you your us was"),
+)
+
+_LANGUAGE_WORDS = "language lang sprache langue idioma lingua taal język язык 语言 言語 언어"
+LANGUAGE = Vocabulary(_LANGUAGE_WORDS, f"{REVIEW_WORDS} code name text detected original iso")
+SOURCE = Vocabulary("source site platform channel quelle plattform fuente", f"{REVIEW_WORDS} name")
+GROUP = Vocabulary(
+    "branch store shop outlet site location venue hotel restaurant cafe bank airline course game "
+    "product item sku asin brand model phonemodel variant variation category department app "
+    "version release build platform os device browser channel source country territory "
+    "storefront market marketplace region city locale "
+    "filiale standort geschäft produkt artikel marke modell kategorie abteilung plattform quelle "
+    "kanal land stadt magasin boutique agence établissement produit marque modèle catégorie pays "
+    "ville sucursal tienda producto marca modelo categoría plataforma canal fuente ciudad "
+    "restaurante loja filial produto versão cidade negozio prodotto versione paese città "
+    "ristorante winkel vestiging filiaal merk versie sklep kraj wersja mağaza şube ürün ülke "
+    "филиал магазин товар продукт бренд модель версия страна город регион 门店 分店 店铺 店名 酒店 "
+    "餐厅 产品 商品 品牌 型号 版本 平台 渠道 国家 地区 城市 店舗 製品 バージョン 国 매장 지점 제품 "
+    f"상품 버전 국가 فرع الفرع منتج المنتج {_LANGUAGE_WORDS}",
+    f"{REVIEW_WORDS} name id number code title type created visit visited buy use nom nombre nome "
+    "naam nummer название 名称 名",
+    f"{_ASKING} no",
+)
 
 
-def _words(heading: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading.removeprefix("input_"))
-    return re.findall(r"[^\W_]+", spaced.lower())
+def is_record_id(heading: str) -> bool:
+    """It names both the review and its number, as "review_id" does and "Number" does not."""
+    return all(heading in words for words in _RECORD_ID)
 
 
-def is_personal(heading: str) -> bool:
-    words = set(_words(heading))
-    return bool(words & _PRIVATE) or (bool(words) and words <= _PERSON | _PARTS_OF_A_NAME)
-
-
-def is_stars(heading: str) -> bool:
-    return bool(_STARS.fullmatch("".join(_words(heading))))
-
-
-def is_verdict_or_tally(heading: str) -> bool:
-    """Such a column follows from the review, so a difference between its values is no news."""
-    return bool(_VERDICT_OR_TALLY.search(" ".join(_words(heading))))
-
-
-def is_id(heading: str) -> bool:
-    return bool(_ID.fullmatch("".join(_words(heading))))
-
-
-def is_date(heading: str) -> bool:
-    return bool(_DATE.search(" ".join(_words(heading))))
-
-
-def is_version(heading: str) -> bool:
-    """1.2.20 would pass for a date."""
-    return "version" in heading.lower()
+def date_rank(heading: str) -> int | None:
+    """None for a date of anything else, such as a birth, an order or a reply."""
+    return next((rank for rank, words in enumerate(_DATES) if heading in words), None)

@@ -1,5 +1,7 @@
 """A scheme's category labels, in words that need no manual."""
 
+import unicodedata
+
 _WHOLE_LABELS = {
     "OVERALL": "Overall impression",
     "EASE": "Ease of use",
@@ -37,6 +39,7 @@ VAGUE_CATEGORIES = {"Overall impression", "Other", "Other remarks"}
 
 def category_name(label: str) -> str:
     """The user's own names, and abbreviations such as "UX", stay as they were written."""
+    label = unicodedata.normalize("NFC", label)
     entity, is_pair, attribute = label.upper().partition("#")
     if entity == "POLARITY":
         return "Other remarks"

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from spacy_acos import AcosError
@@ -28,9 +30,93 @@ def test_only_columns_to_group_by_are_groups():
     assert columns.names == ["Store name", "Phone model"]
 
 
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("SSN", "Diagnosis", "Religion", "Who served you?", "Store manager", "Store phone"),
+        *(
+            "Country of birth",
+            "Your city",
+            "Nachname",
+            "姓名",
+            "author.location",
+            "column_3",
+            "Name",
+        ),
+    ],
+)
+def test_a_column_that_is_not_known_to_be_harmless_is_only_offered(heading):
+    columns = choose({heading: ["Ann", "Bo"] * 9})
+    assert (columns.names, columns.left_out) == ([], [heading])
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("Hotel_Name", "reviewCreatedVersion", "Which branch did you visit?", "product.name"),
+        *("Filiale", "Produktname", "Nombre del producto", "Pays", "门店名称", "Страна"),
+    ],
+)
+def test_harmless_columns_are_groups(heading):
+    assert choose({heading: ["5.1.57", "2024.11.05"] * 9}).names == [heading]
+
+
+@pytest.mark.parametrize(
+    ("heading", "pattern", "is_taken"),
+    [
+        ("id", "10{}", True),
+        ("ID", "R-00{}", True),
+        ("id", "3e7023aa-4cbc-48e0-a778-ebc3a15a228{}", True),
+        ("Review ID", "1098765432{}", True),
+        ("reviewId", "gp:AOqpTOE_hZ{}", True),
+        ("Number", "10{}", False),
+        ("customer_id", "10{}", False),
+        ("ID", "770090012{}", False),
+        ("ID", "GB29NWBK6016133192681{}", False),
+        ("ID", "ann{0}lee{0}", False),
+        *[
+            (heading, pattern, False)
+            for heading in ("ID", "review_id")
+            for pattern in ("a{}@example.org", "+44770090012{}", "(555) 010-012{}", "123-45-678{}")
+        ],
+    ],
+)
+def test_ids_by_heading_and_by_values(heading, pattern, is_taken):
+    table = {heading: [pattern.format(i) for i in range(4)]}
+    assert bool(choose(table).ids) == is_taken
+    assert choose(table, id_column=heading).ids == table[heading]
+
+
+def test_one_odd_cell_among_ids_is_blanked():
+    assert choose({"id": ["1.0", "2", "3", "Ann Lee"]}).ids == ["1", "2", "3", ""]
+
+
+def test_every_kind_of_column_may_have_a_path():
+    fields = [
+        {"rating": i, "createdDate": f"2026-03-0{i}", "territory": "USA", "body": "Hi", "who": "Al"}
+        for i in (1, 2)
+    ]
+    table = {"attributes": list(map(json.dumps, fields)), "ref": ['{"n": 7}', ""]}
+    columns = choose(table, id_column="ref.n")
+    assert (columns.ids, columns.stars, columns.date.days[1].day) == (["7", ""], [1, 2], 2)
+    assert columns.groups[0].name == "attributes.territory"
+    assert columns.left_out == ["attributes.who"]
+    assert choose(table, keep=["attributes.who"]).kept == {"attributes.who": ["Al", "Al"]}
+
+
+def test_language_is_one_group():
+    table = {"language": ["nl", "fr", "fr", "nl"], "acos_lang": ["nl", "fr", "en", ""]}
+    (group,) = choose(table).groups
+    assert (group.name, group.values) == ("Language", ["nl", "fr", "en"])
+    assert choose(table, by=["language"]).names == ["language"]
+    assert choose({"acos_lang": table["acos_lang"]}, by=["Language"]).names == ["Language"]
+    alone = choose({"acos_lang": ["de", "de", ""]})
+    assert alone.names == alone.left_out == []
+
+
 def test_a_column_that_restates_the_stars_is_not_compared():
-    columns = choose({"rating": list("1245") * 5, "feedback": list("0011") * 5})
-    assert [(group.name, group.is_compared) for group in columns.groups] == [("feedback", False)]
+    columns = choose({"rating": list("1245") * 5, "category": list("0011") * 5})
+    assert [(group.name, group.is_compared) for group in columns.groups] == [("category", False)]
 
 
 def test_named_columns_come_first_whatever_they_hold():
@@ -51,6 +137,66 @@ def test_ways_to_write_stars():
 
 
 @pytest.mark.parametrize(
+    ("cells", "stars"),
+    [
+        (["4/5", "8/10", "3 out of 5", "100%", "★★★★☆"], [4, 4, 3, 5, 4]),
+        (["8/10", "7", "10/10"], [8, 7, 10]),
+        (
+            ["4½", "★★★½", "2 1/2 stars", "four and a half", "1/2 star", "FIVE"],
+            [4.5, 3.5, 2.5, 4.5, 0.5, 5],
+        ),
+        (["5 - Very good", "4 (Good)", "5 = Excellent", "Poor (1)", "Fair - 2"], [5, 4, 5, 1, 2]),
+        (["4,0 von 5 Sternen", "3 étoiles sur 5", "5星", "Rated 2 out of 5 stars"], [4, 3, 5, 2]),
+        (["2", "3", "4", "5", "14"], [2, 3, 4, 5, None]),
+        (["2", "3", "#DIV/0!"], [2, 3, None]),
+        (["2", "3", "-1"], [2, 3, None]),
+        (["4"] * 60 + ["8.5"], [4] * 60 + [None]),
+        (["2", "3", *["No rating"] * 5], [2, 3, *[None] * 5]),
+        (["4 stars", "8/10"], [4, 4]),
+    ],
+)
+def test_stars_are_on_one_scale_and_an_odd_cell_is_named(cells, stars):
+    columns = choose({"rating": cells})
+    assert columns.stars == stars
+    assert [repr(cells[-1]) in notice for notice in columns.notices] == [True] * (None in stars)
+
+
+@pytest.mark.parametrize("cells", [["1-2", "4-5"], ["3", "640", "720", "8"], ["4", "5", "8/10"]])
+def test_a_column_on_no_one_scale_is_named(cells):
+    columns = choose({"rating": cells})
+    assert not columns.stars and "no number of stars on one scale" in columns.notices[0]
+
+
+def test_sites_with_two_scales():
+    table = {"rating": ["4", "8", "5", "3"] * 5, "source": ["Google", "Booking"] * 10}
+    columns = choose(table)
+    assert columns.stars[:4] == [4, 4, 5, 1.5] and "halved" in columns.notices[0]
+    assert choose({"rating": table["rating"], "branch": table["source"]}).stars[1] == 8
+
+
+def test_an_odd_cell_that_is_personal_is_not_quoted():
+    (notice,) = choose({"rating": ["4", "5", "3", "ann@example.org"]}).notices
+    assert "ann" not in notice and "1 in all" in notice
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "How would you rate us?",
+        "Reviewer_Score",
+        "Bewertung",
+        "Note",
+        "Puntuación",
+        "评分",
+        "Оценка",
+    ],
+)
+def test_headings_of_stars(heading):
+    table = {"Pain score": ["1", "2"], "ratingCEO": ["1", "2"], heading: ["4", "5"]}
+    assert choose(table).names == [heading]
+
+
+@pytest.mark.parametrize(
     ("label", "name"),
     [
         ("DRINKS#STYLE_OPTIONS", "Choice and portions of drinks"),
@@ -60,6 +206,7 @@ def test_ways_to_write_stars():
         ("OTHER", "Other"),
         ("iPhone app", "iPhone app"),
         ("UX", "UX"),
+        ("Cafe\u0301", "Café"),
         ("C# tools", "C# tools"),
     ],
 )

@@ -104,12 +104,11 @@ def test_excel_dates_give_a_trend_and_spellings_are_one_group(report):
     assert weeks == [("2026-01-05", 1), ("2026-01-12", 1), ("2026-01-19", 1)]
 
 
-def test_plain_dates_are_read_and_the_rest_are_named(report):
+def test_plain_dates_show_how_to_read_the_rest(report):
     def dated(summary):
         return sum(period["complaints"]["out_of"] for period in summary["trend"]["periods"])
 
-    with pytest.warns(AcosWarning, match="1 value may have the day .*05-12-2019 8:37"):
-        assert dated(report(as_results("mixed_dates.csv"))) == 2
+    assert dated(report(as_results("mixed_dates.csv"))) == 3
     flags = ("--date-column", "time", "--date-format", "%m/%d/%Y")
     assert dated(report(as_results("mixed_dates.csv"), *flags)) == 3
 

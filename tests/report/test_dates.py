@@ -15,6 +15,28 @@ from spacy_acos.report.periods import choose_unit, split_time
         *("3/14/26 9:00 AM", "14 March 2026", "14-Mar-26", "Mar 14, 2026", "March 14th 2026"),
         *("Sat, 14 Mar 2026 09:00:00 GMT", "Sat Mar 14 09:00:00 +0000 2026"),
         *("Reviewed in Canada on March 14, 2026", "1773478800", "1773478800000", "46095.375"),
+        *(
+            "14. März 2026",
+            "Sa., 14. Mär. 2026",
+            "14 mars 2026 à 09:00",
+            "mar., 14 de marzo de 2026",
+        ),
+        *(
+            "14 maart 2026",
+            "14 марта 2026 г.",
+            "14 de março de 2026",
+            "14 marca 2026",
+            "14 Mart 2026",
+        ),
+        *(
+            "2026年3月14日 9:00",
+            "2026년 3월 14일",
+            "2026. 3. 14.",
+            "2026. március 14.",
+            "14. 3. 2026",
+        ),
+        *("14 มี.ค. 2569", "١٤ مارس ٢٠٢٦", "14 मार्च 2026", "14 tháng 3, 2026"),
+        "Rezension aus Deutschland vom 14. März 2026",
     ],
 )
 def test_ways_to_write_a_day(value):
@@ -31,8 +53,56 @@ def test_day_and_month_are_never_guessed():
     assert read_dates(["01/02/2026", "13/02/2026"]).read["01/02/2026"] == date(2026, 2, 1)
     assert read_dates(["01/02/2026", "02/13/2026"]).read["01/02/2026"] == date(2026, 1, 2)
     assert read_dates(["01/02/2026", "13/02/2026", "02/13/2026"]).ambiguous == ["01/02/2026"]
-    assert read_dates(["01-02-2026", "13/02/2026"]).ambiguous == ["01-02-2026"]
     assert read_dates(["01-02-2026"], "%d/%m/%Y").read == {"01-02-2026": date(2026, 2, 1)}
+
+
+def test_plain_dates_show_the_order_of_those_that_excel_rewrote():
+    assert read_dates(["05-03-2019 8:37", "5/25/2019"]).read["05-03-2019 8:37"] == date(2019, 5, 3)
+    own = read_dates(["05.03.2019", "25.03.2019", "5/25/2019"])
+    assert own.read["05.03.2019"] == date(2019, 3, 5)
+
+
+def test_dates_that_a_workbook_swapped_are_swapped_back():
+    may = days(date(2019, 5, 8), 10)
+    cells = [f"2019-{d.day:02}-05T00:00:00" if d.day <= 12 else f"5/{d.day}/2019" for d in may]
+    found = read_date_column("date", cells, None)
+    assert found.days == may and "swapped back" in found.notices[0]
+    assert not read_dates([*cells, "2019-05-13"]).swapped
+
+
+@pytest.mark.parametrize("format", ["%y-%m-%d", "%y/%m/%d", "%y.%m.%d", "%d-%m-%y", "%m/%d/%y"])
+def test_a_year_of_two_digits_is_found_at_either_end(format):
+    spring = days(date(2025, 3, 4), 5, 11)
+    assert read_date_column("date", [f"{day:{format}}" for day in spring], None).days == spring
+
+
+def test_or_else_it_is_asked_for():
+    assert read_dates(["26-03-04", "26/03/05"]).ambiguous == ["26-03-04", "26/03/05"]
+    assert read_dates(["26-03-04"], "%y-%m-%d").read == {"26-03-04": date(2026, 3, 4)}
+
+
+def test_a_months_name_is_read_in_the_language_of_its_column():
+    assert read_dates(["1 listopada 2025", "1 grudnia 2025"]).read["1 listopada 2025"].month == 11
+    assert read_dates(["1 listopada 2025", "1 prosinca 2025"]).read["1 listopada 2025"].month == 10
+
+
+@pytest.mark.parametrize(
+    ("other", "own"),
+    [
+        *(("D.O.B.", "Visit"), ("Order Date", "Review Date"), ("replied_at", "created_at")),
+        *(("repliedAt", "at"), ("Date of stay", "Date"), ("updated_at", "publishedAtDate")),
+        *(("Geburtsdatum", "Bewertungsdatum"), ("fecha de pedido", "Fecha"), ("生日", "评论时间")),
+        *(("user.created_at", "attributes.createdDate"), ("Member since", "Timestamp")),
+    ],
+)
+def test_the_reviews_own_date_is_taken(other, own):
+    cells = ["2026-01-02", "2026-03-04"]
+    assert find_date_column({other: cells, own: cells}, None).name == own
+
+
+def test_a_date_of_something_else_is_only_offered():
+    found = find_date_column({"Born": ["1980-01-02", "1990-03-04"]}, None)
+    assert found.name is None and "'Born'" in found.notices[0] and "19" not in found.notices[0]
 
 
 def test_a_column_that_is_mostly_ambiguous_gives_no_trend():
