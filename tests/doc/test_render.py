@@ -18,9 +18,12 @@ SEVERAL = (
     ("screen", "DESIGN", "tiny", "negative"),
     ("app", "RELIABILITY", "crashes", "negative"),
 )
+ARABIC = ("iPhone 15: الشاشة رائعة جدا.", ("الشاشة", "QUALITY", "رائعة", "positive"))
 RAMBLE = "would not stop making a grinding noise from the day that it came until we sent it back"
 CROWDED = [
     SEVERAL,
+    ARABIC,
+    ("อาหารอร่อยแต่พนักงานบริการช้ามาก", ("พนักงาน", "SERVICE", "บริการช้ามาก", "negative")),
     ("Tea bad", ("Tea", "DRINKS#STYLE_OPTIONS", "bad", "negative")),
     (
         ", ".join(f"part{i} is ok{i}" for i in range(10, 24)) + ", all cheap.",
@@ -103,11 +106,27 @@ def test_plain_displacy_pairs_the_terms(gold):
     doc = gold(*SEVERAL)
     write_span_group(doc, read_windows(doc), "acos")
     assert [(span.text, span.label_, span.kb_id_) for span in doc.spans["acos"]][:3] == [
-        ("screen", "ASPECT", "1+,2−"),
+        ("screen", "ASPECT", "1+,2-"),
         ("bright", "OPINION", "1+"),
-        ("tiny", "OPINION", "2−"),
+        ("tiny", "OPINION", "2-"),
     ]
-    assert ">1+,2−<" in displacy.render(doc, "span", options={"spans_key": "acos"}, jupyter=False)
+    html = displacy.render(doc, "span", options={"spans_key": "acos"}, page=True, jupyter=False)
+    assert ">1+,2-<" in html and html.isascii()
+
+
+def test_text_with_no_spaces_gets_none(gold):
+    html = spacy_acos.render(gold("这家的汤太凉了", ("汤", "FOOD", "凉", "negative")))
+    assert "这家的<span" in html and "</span>太<span" in html
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("style", "term"), [("span", ".acos-term"), ("arc", ".displacy-word")])
+def test_arabic_runs_from_the_right(page, gold, style, term):
+    page.set_content(spacy_acos.render(gold(*ARABIC), style, page=True))
+    aspect, opinion = (page.locator(term, has_text=x).last for x in ("الشاشة", "رائعة"))
+    if style == "span":
+        aspect = page.locator(term).first
+    assert aspect.bounding_box()["x"] > opinion.bounding_box()["x"]
 
 
 @pytest.mark.parametrize("style", ["span", "arc"])
@@ -126,8 +145,8 @@ def test_no_label_overlaps_or_is_cut_off(page, gold):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate(FAULTS) == [], (style, width)
     # The check can fail: displaCy's own layout lets these labels collide.
-    write_span_group(docs[1], read_windows(docs[1]), "sc")
-    page.set_content(displacy.render(docs[1], "span", page=True, jupyter=False))
+    write_span_group(docs[3], read_windows(docs[3]), "sc")
+    page.set_content(displacy.render(docs[3], "span", page=True, jupyter=False))
     assert any(fault.startswith("overlap") for fault in page.evaluate(FAULTS))
 
 

@@ -6,14 +6,15 @@ than any page. A small one for each quad wraps like text, and its arc crosses no
 
 import re
 from html import escape
-from textwrap import wrap
 from typing import NamedTuple
-from unicodedata import east_asian_width
+from unicodedata import category, east_asian_width
 
+import regex
 from spacy import displacy
 
 from ..char_quad import TERMS, CharQuad, in_text_order
 from ..storage import Window
+from .direction import direction_of, isolated
 from .tone import Tones, signed
 
 _INKS = {"positive": "#0b6e58", "neutral": "#555b66", "negative": "#b3400e"}
@@ -23,7 +24,8 @@ _LINE_HEIGHT = 19
 _MARGIN = 6
 # displaCy makes an arc a sixth as high as this, which leaves room for the label inside it.
 _LEAST_DISTANCE = 156
-_LINE_LENGTH = 30
+# Up to 30 letters, each with its marks, and to the end of a word where the script shows one.
+_LINE = regex.compile(r"\X{1,30}(?:(?<=\s)|\Z)|\X{1,30}")
 _WORD = re.compile(r'<tspan class="displacy-word"[^>]* x="(\d+)">(\d)</tspan>\s*<tspan.*?</tspan>')
 
 
@@ -42,33 +44,36 @@ class _Node(NamedTuple):
         lines += [(line, "tag", "normal") for line in self.tag]
         return "".join(
             f'<tspan class="displacy-{kind}" font-weight="{weight}" x="{x}" '
-            f'dy="{_LINE_HEIGHT if number else 0}">{escape(line)}</tspan>'
+            f'dy="{_LINE_HEIGHT if number else 0}">{escape(isolated(line))}</tspan>'
             for number, (line, kind, weight) in enumerate(lines)
         )
 
 
 def draw_arcs(text: str, window: Window, tone_of: Tones) -> str:
+    sentence = text[window.start : window.end]
+    direction = direction_of(sentence)
     arcs = "".join(
-        _arc(text, quad, tone_of[quad.sentiment], window.elements)
+        _arc(text, quad, tone_of[quad.sentiment], window.elements, direction == "rtl")
         for quad in in_text_order(window.quads)
     )
     return (
-        f'<p style="margin: 0 0 0.5em">{escape(text[window.start : window.end])}</p>'
-        '<div style="display: flex; flex-wrap: wrap; align-items: flex-start; gap: 0.7em 2em">'
-        f"{arcs}</div>"
+        f'<p dir="{direction}" style="margin: 0 0 0.5em">{escape(sentence)}</p>'
+        f'<div dir="{direction}" style="display: flex; flex-wrap: wrap; align-items: flex-start; '
+        f'gap: 0.7em 2em">{arcs}</div>'
     )
 
 
-def _arc(text: str, quad: CharQuad, tone: str, elements: tuple[str, ...]) -> str:
+def _arc(text: str, quad: CharQuad, tone: str, elements: tuple[str, ...], is_rtl: bool) -> str:
     nodes = [_node(text, quad, name, elements) for name in TERMS]
     is_opinion_first = bool(quad.aspect and quad.opinion and quad.opinion < quad.aspect)
-    left, right = reversed(nodes) if is_opinion_first else nodes
-    label = signed(quad.sentiment, tone)
+    is_opinion_left = is_opinion_first != is_rtl
+    left, right = reversed(nodes) if is_opinion_left else nodes
+    label = signed(isolated(quad.sentiment or ""), tone)
     # Labels have smaller letters with a pixel between them, and the arc stops short of one word.
     label_room = round(0.8 * _width(label)) + len(label) + 12 + 2 * _MARGIN
     distance = max(_LEAST_DISTANCE, label_room, (left.width + right.width) // 2 + 2 * _MARGIN)
     offset = left.width // 2 + _MARGIN
-    direction = "right" if is_opinion_first else "left"
+    direction = "right" if is_opinion_left else "left"
     data = {
         # displaCy cannot wrap a word, so numbers hold the places of the nodes.
         "words": [{"text": "0", "tag": ""}, {"text": "1", "tag": ""}],
@@ -86,7 +91,7 @@ def _arc(text: str, quad: CharQuad, tone: str, elements: tuple[str, ...]) -> str
         f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'class="displacy" viewBox="0 {top} {width} {height}" width="{width}" '
         f'style="max-width: 100%; height: auto; color: {_INKS[tone]}; background: #fff; '
-        f'font: {_FONT_SIZE}px Arial, sans-serif">{drawing}</svg>'
+        f'direction: ltr; font: {_FONT_SIZE}px Arial, sans-serif">{drawing}</svg>'
     )
 
 
@@ -94,13 +99,15 @@ def _node(text: str, quad: CharQuad, name: str, elements: tuple[str, ...]) -> _N
     chars, is_predicted = getattr(quad, name), name in elements
     term = text[slice(*chars)] if chars else "[implicit]" if is_predicted else "[sentence]"
     tag = quad.category if name == "aspect" and quad.category else name if is_predicted else ""
-    return _Node(*(wrap(x, _LINE_LENGTH, drop_whitespace=False) for x in (term, tag)))
+    return _Node(*(_LINE.findall(x) for x in (term, tag)))
 
 
 def _width(line: str) -> int:
     """At least what a sans-serif font takes. SVG leaves it to us to make room for text."""
 
     def ems(character: str) -> float:
+        if category(character) in ("Mn", "Cf"):
+            return 0
         if east_asian_width(character) in ("W", "F"):
             return 1.3
         if character in "MWmw@%" or not character.isascii():

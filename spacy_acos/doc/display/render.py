@@ -28,9 +28,10 @@ def render(
     page: bool = False,
     jupyter: bool | None = None,
 ) -> str | None:
-    """Draw quads as labelled spans, or with `style="arc"` as arcs from opinion to aspect.
+    """Draw the quads of `docs` as labelled spans, or with `style="arc"` as arcs.
 
-    Shows the picture in a notebook, and otherwise returns its HTML.
+    Shows the picture in a notebook, and otherwise returns its HTML, as a whole page if `page` is
+    true. `jupyter` overrides the detection of a notebook.
     """
     if style not in _STYLES:
         raise AcosError(f'style must be "span" or "arc", not {style!r}.')

@@ -8,6 +8,7 @@ from spacy import displacy
 
 from ..char_quad import TERMS, CharQuad, Range, in_text_order, stripped
 from ..storage import Window
+from .direction import direction_of, isolated
 from .tone import Tones, signed
 
 _FILLS = {"positive": "#8fd3c1", "neutral": "#d5d8de", "negative": "#f7b08f"}
@@ -21,8 +22,9 @@ _TEMPLATE = {
     ),
     "slice": '<span style="background: {bg}; height: 3px"></span>',
     "start": (
-        '<span class="acos-label" style="background: {bg}; color: #000; font-size: 0.7em; '
-        'padding: 1px 4px; border-radius: 3px; align-self: flex-start">{label}</span>'
+        '<span class="acos-label" dir="ltr" style="background: {bg}; color: #000; '
+        'font-size: 0.7em; padding: 1px 4px; border-radius: 3px; align-self: flex-start">'
+        "{label}</span>"
     ),
 }
 
@@ -47,20 +49,24 @@ def draw_spans(text: str, window: Window, tone_of: Tones) -> str:
             label = escape(f"{number:4} {caption}")
             spans.append({"start_token": start, "end_token": end, "label": label})
             colors[label] = _FILLS[tone]
-    data = {"text": "", "tokens": tokens, "spans": spans}
+    settings = {"direction": direction_of(text[window.start : window.end])}
+    data = {"text": "", "tokens": tokens, "spans": spans, "settings": settings}
     options = {"colors": colors, "template": _TEMPLATE}
-    return displacy.render(data, "span", manual=True, jupyter=False, options=options)
+    html = displacy.render(data, "span", manual=True, jupyter=False, options=options)
+    # displaCy puts a space after each plain token, which text with no spaces must not get.
+    return html.replace(' <span class="acos-term"', '<span class="acos-term"')
 
 
 def _captions(
     text: str, quad: CharQuad, tone: str, elements: tuple[str, ...]
 ) -> Iterator[tuple[Range | None, str]]:
     """An opinion's label names its aspect. A term that stands alone says it all."""
-    sentiment = signed(quad.sentiment, tone)
+    sentiment = signed(isolated(quad.sentiment or ""), tone)
+    category = isolated(quad.category or "")
     if quad.aspect and quad.opinion:
-        yield quad.aspect, quad.category or "aspect"
-        yield quad.opinion, f"{sentiment or 'opinion'} → {text[slice(*quad.aspect)]}"
+        yield quad.aspect, category or "aspect"
+        yield quad.opinion, f"{sentiment or 'opinion'} → {isolated(text[slice(*quad.aspect)])}"
         return
     implicit = [name for name in TERMS if name in elements and not getattr(quad, name)]
     note = f"[implicit {implicit[0]}]" if quad.ranges and implicit else None
-    yield quad.aspect or quad.opinion, " ".join(filter(None, [quad.category, sentiment, note]))
+    yield quad.aspect or quad.opinion, " ".join(filter(None, [category, sentiment, note]))

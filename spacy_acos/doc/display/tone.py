@@ -4,10 +4,19 @@ import re
 from collections.abc import Iterable
 
 _WORDS = {
-    "positive": re.compile(r"pos(itive)?|good|great|praise|like|love|happy|satisfied"),
-    "negative": re.compile(r"neg(ative)?|bad|poor|complaint|dislike|hate|unhappy|dissatisfied"),
+    "positive": re.compile(
+        r"pos|po[sz]itie?[fv]\w*|good|great|praise|like|love|happy|satisfied|gut|bon|bueno|bom|olumlu"
+        r"|pozytywn\w+|позитив\w*|положительн\w+|正面|正向|积极|好评|ポジティブ|긍정|إيجابي"
+    ),
+    "negative": re.compile(
+        r"neg|n[eé]gatie?[fv]\w*|bad|poor|complaint|dislike|hate|unhappy|dissatisfied|schlecht"
+        r"|mauvais|malo|ruim|olumsuz|negatywn\w+|негатив\w*|отрицательн\w+|负面|负向|消极|差评"
+        r"|ネガティブ|부정|سلبي"
+    ),
 }
-SIGNS = {"positive": "+", "neutral": "○", "negative": "−"}
+# For span ids. displaCy's own page names no charset, so anything but ASCII would be garbled.
+SIGNS = {"positive": "+", "neutral": "~", "negative": "-"}
+_DRAWN_SIGNS = {"positive": "+", "neutral": "○", "negative": "−"}
 # The tone of each sentiment label.
 Tones = dict[str | None, str]
 
@@ -19,7 +28,7 @@ def tones(labels: Iterable[str | None]) -> Tones:
     middle = 0.0 if min(numbers, default=0) < 0 else 3.0 if max(numbers, default=0) <= 5 else 5.5
     found = {}
     for label, number in stars.items():
-        words = re.findall(r"[a-z]+", (label or "").lower())
+        words = re.findall(r"[^\W\d_]+", (label or "").lower())
         named = (tone for tone, pattern in _WORDS.items() if any(map(pattern.fullmatch, words)))
         found[label] = next(named, "neutral")
         if number is not None and number != middle:
@@ -29,7 +38,7 @@ def tones(labels: Iterable[str | None]) -> Tones:
 
 def signed(sentiment: str | None, tone: str) -> str:
     """The label with a sign, so that colour is not all that tells tones apart."""
-    return f"{SIGNS[tone]} {sentiment}" if sentiment else ""
+    return f"{_DRAWN_SIGNS[tone]} {sentiment}" if sentiment else ""
 
 
 def _stars(label: str) -> float | None:
