@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ..errors import AcosError
+from ..runs.results import LANG
 from ..tables.names import leaves, match_column, require_column
 from ..tables.vocabulary import is_text_name
 from ..tables.writers import as_text
@@ -17,8 +18,8 @@ from .groups import GroupColumn, follows_from, has_few_values, looks_personal, r
 from .options import Options
 from .star_column import on_one_scale, read_stars
 
-# The model adds these. The domain is chosen from the text, so it gives groups only on request.
-_DOMAIN, _LANG = "domain", "acos_lang"
+# It is chosen from the text, so it gives groups only on request.
+_DOMAIN = "domain"
 _LANG_LABEL = "Language"
 # Too short for a phone, an account or a passport.
 _SERIAL = re.compile(r"(\D{0,7}?)\d{1,6}(\.0)?")
@@ -56,8 +57,8 @@ def choose_columns(rows: Sequence[Mapping[str, str]], options: Options) -> Colum
         # Results hold a column that has a result's name, such as `score`, as `input_score`.
         if f"input_{name}" in table:
             return f"input_{name}"
-        if _LANG in table and name in headings.LANGUAGE:
-            return match_column(name, table) or _LANG
+        if LANG in table and name in headings.LANGUAGE:
+            return match_column(name, table) or LANG
         return require_column(name, table)
 
     columns = Columns()
@@ -74,7 +75,7 @@ def choose_columns(rows: Sequence[Mapping[str, str]], options: Options) -> Colum
     used = {
         *columns.names,
         _DOMAIN,
-        _LANG,
+        LANG,
         *(name.partition(".")[0] for name in {*table} - {*whole}),
     }
     columns.left_out = [
@@ -166,7 +167,7 @@ def _choose_stars(columns: Columns, table: _CellsByColumn, named: str | None) ->
 
 def _choose_groups(columns: Columns, table: _CellsByColumn, by: Sequence[str]) -> None:
     def read(name: str) -> GroupColumn:
-        return read_groups(_LANG_LABEL if name == _LANG else name, table[name])
+        return read_groups(_LANG_LABEL if name == LANG else name, table[name])
 
     for name in by:
         columns.groups.append(read(name))
@@ -174,8 +175,8 @@ def _choose_groups(columns: Columns, table: _CellsByColumn, by: Sequence[str]) -
     used = {*columns.names, *by} - set(columns.kept)
     names = [x for x in table if x not in used and x.removeprefix("input_") in headings.GROUP]
     # One group of languages is enough: the one that the user named, or else the model's.
-    is_named = any(name == _LANG or name in headings.LANGUAGE for name in by)
-    has_languages = len(set(table.get(_LANG, ())) - {""}) > 1
+    is_named = any(name == LANG or name in headings.LANGUAGE for name in by)
+    has_languages = len(set(table.get(LANG, ())) - {""}) > 1
     if is_named or has_languages:
         names = [name for name in names if name not in headings.LANGUAGE]
     # Words come before codes, so that of a branch's name and its number, the name is kept.
@@ -187,4 +188,4 @@ def _choose_groups(columns: Columns, table: _CellsByColumn, by: Sequence[str]) -
             column.is_compared = not (columns.stars and follows_from(column, columns.stars))
             columns.groups.append(column)
     if has_languages and not is_named:
-        columns.groups.append(read(_LANG))
+        columns.groups.append(read(LANG))
