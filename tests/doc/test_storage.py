@@ -1,6 +1,7 @@
 import json
 import pickle
-from itertools import count
+import zlib
+from itertools import combinations, count
 
 import pytest
 import spacy
@@ -88,7 +89,9 @@ def test_joining_cutting_and_merging():
 
 
 @pytest.mark.parametrize("opinions", [True, False])
-@pytest.mark.parametrize("text", ["The staff was kind.", "The staff was ruder", "I like trains."])
+@pytest.mark.parametrize(
+    "text", ["The staff was kind.", "The staff was ruder", "The staff left.", "I like trains."]
+)
 def test_the_rest_of_a_doc_does_not_land_on_a_neighbour(text, opinions):
     piece = cut(labelled(SOUP, STAFF, opinions=opinions)[:5])
     assert categories(Doc.from_docs([piece, ENGLISH(text)])) == ["soup"]
@@ -138,6 +141,35 @@ def test_slices_share_what_is_stored_and_shed_the_rest_when_read():
     assert categories(piece) == ["dish20"]
     assert b"dish21" not in piece.to_bytes()
     assert len(doc._.quads) == 50
+
+
+def stored_bytes(doc):
+    """Every way to store it. JSON comes last, since it reads the quads."""
+    doc_bin = zlib.decompress(DocBin(store_user_data=True, docs=[doc]).to_bytes())
+    pickled = pickle.dumps(doc)
+    return doc.to_bytes() + doc_bin + json.dumps(doc.to_json(["acos_window"])).encode(), pickled
+
+
+@pytest.mark.parametrize("copy", [lambda doc: doc, *COPIES])
+@pytest.mark.parametrize("tokens", [slice(0, 5), slice(0, 7), slice(8, 14)])
+def test_a_stored_slice_has_none_of_the_text_that_was_cut_off(copy, tokens):
+    doc = labelled(SOUP, "The waiter Zoltan was rude.", "The tea was ok.")
+    windows = read_windows(doc)
+    windows[1].notes = [{"kind": "dropped", "generated": "Zoltan was"}, {"kind": "truncated"}]
+    write_windows(doc, windows)
+    assert read_windows(copy(doc)) == windows
+    piece = cut(copy(doc)[tokens])
+    for data, pickled in (stored_bytes(piece), stored_bytes(piece)):
+        # A pickle has spaCy's vocabulary too, with each word that the pipeline has ever met.
+        assert b"Zoltan" not in data and b"Zoltan was" not in pickled
+
+
+@pytest.mark.parametrize("opinions", [True, False])
+def test_every_stored_slice_has_the_quads_of_its_span(opinions):
+    doc = labelled(SOUP, "The staff at the door (Dr. No!) was rude.", opinions=opinions)
+    for start, end in combinations(range(len(doc) + 1), 2):
+        piece = through_bytes(cut(doc[start:end]))
+        assert categories(piece) == categories(doc[start:end]) and piece._.acos_domain == "inn"
 
 
 def test_reading_leaves_a_doc_that_shares_its_user_data_alone():
@@ -261,10 +293,10 @@ def version_1(*sentences):
 
 
 @pytest.mark.parametrize("copy", [*COPIES, lambda doc: cut(doc[4:]), lambda doc: cut(doc[:4])])
-def test_version_1_opens_as_version_2_does(copy):
+def test_version_1_opens_as_a_new_doc_does(copy):
     old, new = copy(version_1(SOUP, STAFF)), copy(labelled(SOUP, STAFF))
     assert read_windows(old) == read_windows(new) != []
-    assert {stored["version"] for stored in old.user_data.values()} == {2}
+    assert {stored["version"] for stored in old.user_data.values()} == {3}
 
 
 def test_version_1_with_a_window_that_ends_in_a_space_goes_to_json():
@@ -303,10 +335,10 @@ def test_a_stray_window_of_version_1_is_left_out_where_it_shows():
 def test_a_later_version_is_refused():
     doc = labelled(SOUP)
     stored = doc.to_json(underscore=["acos_window"])
-    stored["_"]["acos_window"]["version"] = 3
+    stored["_"]["acos_window"]["version"] = 4
     with pytest.raises(AcosError, match="Upgrade"):
         Doc(doc.vocab).from_json(stored)
-    # Version 1 looks at this entry alone, and so refuses version 2 in the same way.
-    doc.user_data["._.", "acos_window", 0, None]["version"] = 3
+    # Version 1 looks at this entry alone, and so refuses later ones in the same way.
+    doc.user_data["._.", "acos_window", 0, None]["version"] = 4
     with pytest.raises(AcosError, match="Upgrade"):
         rows(doc)

@@ -23,6 +23,7 @@ def test_a_doc_bin():
     assert read_windows(whole) == WINDOWS
     assert joined.text == "Comfy saddle. It rained for a whole week."
     assert read_windows(joined) == WINDOWS[:1]
+    assert b"rusted" not in joined.to_bytes() + whole[:3].as_doc(copy_user_data=True).to_bytes()
 
 
 def test_json():

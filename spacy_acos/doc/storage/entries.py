@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 
 from ...errors import check_version
 from .placing import place_windows
-from .snapshot import FORMAT_VERSION, Snapshot, plain_snapshot
+from .snapshot import FORMAT_VERSION, Snapshot, plain_snapshot, upgraded
 from .version_1 import upgrade
 from .window import Window
 
@@ -40,13 +40,14 @@ def read_windows(doc: Doc) -> list[Window]:
         if stored["version"] == 1:
             old[key] = stored
         elif "windows" in stored:
-            snapshots.append(Snapshot(key[2], stored))
-    upgraded = [upgrade(doc, text, old)] if old else []
-    if upgraded and not snapshots and upgraded[0].is_whole_in(text):
-        snapshots, upgraded = upgraded, []
-    windows = place_windows(text, snapshots, upgraded)
-    if old or not all(snapshot.is_whole_in(text) for snapshot in snapshots):
-        # From now on, the Doc holds its text and no other. Another Doc may share the old dict.
+            snapshots.append(Snapshot(key[2], upgraded(stored)))
+    last = [upgrade(doc, text, old)] if old else []
+    if last and not snapshots and last[0].is_whole_in(text):
+        snapshots, last = last, []
+    windows = place_windows(text, snapshots, last)
+    is_old = any(stored["version"] < FORMAT_VERSION for stored in entries.values())
+    if is_old or not all(snapshot.is_whole_in(text) for snapshot in snapshots):
+        # From now on, the Doc holds only its own windows. Another Doc may share the old dict.
         others = {key: value for key, value in doc.user_data.items() if not _is_ours(key)}
         doc.user_data = others | _new_entries(doc, plain_snapshot(text, windows))
     return windows
@@ -75,7 +76,7 @@ def get_plain(doc: Doc) -> dict[str, Any]:
 
 def set_plain(doc: Doc, plain: Mapping[str, Any]) -> None:
     _check_version(plain)
-    _replace(doc, _new_entries(doc, dict(plain)))
+    _replace(doc, _new_entries(doc, dict(upgraded(plain))))
 
 
 def _check_version(stored: Mapping[str, Any]) -> None:

@@ -5,18 +5,16 @@ met. So a snapshot may reach over other text, and only counts where the Doc has 
 """
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from ..char_quad import CharQuad, Range, contains, extent, stripped
-from .snapshot import Snapshot
+from ..char_quad import CharQuad, Range, contains, stripped
+from .snapshot import Snapshot, Stored
 from .window import Window
 
 _FREE = re.compile(rb"\0+")
-_SENTENCE_EDGE = re.compile(r"^|[.!?…](?=\s)|[。！？\n]|\Z")
-_Finder = Callable[[str, Snapshot, Range], Iterable[Window]]
+_Finder = Callable[[str, Stored, Range], Iterable[Window]]
 
 
 def place_windows(text: str, snapshots: list[Snapshot], last: list[Snapshot]) -> list[Window]:
@@ -36,90 +34,71 @@ def place_windows(text: str, snapshots: list[Snapshot], last: list[Snapshot]) ->
     def place(snapshot: Snapshot, find: _Finder) -> list[Window]:
         free = _FREE.finditer(taken, max(snapshot.start, 0), max(snapshot.end, 0))
         gaps = [match.span() for match in free if not text[slice(*match.span())].isspace()]
-        found = [window for gap in gaps for window in find(text, snapshot, gap)]
+        near = ((stored, gap) for gap in gaps for stored in snapshot.windows_overlapping(gap))
+        found = [window for stored, gap in near for window in find(text, stored, gap)]
         mark(found, b"\1")
         return found
 
     for snapshot in whole:
         if any(taken[snapshot.start : snapshot.end]):
-            windows += place(snapshot, _all_windows)
+            windows += place(snapshot, _sure_windows) + place(snapshot, _cut_windows)
         elif snapshot.end > snapshot.start or not text:
-            windows += snapshot.windows()
+            windows += snapshot.windows(text)
         mark([snapshot], b"\1")
     # Whole windows keep their places first: their edges show where a neighbour was cut.
     kept = [place(snapshot, _whole_windows) for snapshot in cut]
     for snapshot, places in zip(cut, kept, strict=True):
         mark(places, b"\0")
-        windows += place(snapshot, _all_windows)
+        windows += place(snapshot, _sure_windows)
     for snapshot in last:
-        windows += place(snapshot, _all_windows)
+        windows += place(snapshot, _sure_windows)
+    # A cut window with no quad is the least sure to be there, and only takes what is left.
+    for snapshot in (*cut, *last):
+        windows += place(snapshot, _cut_windows)
     return sorted(windows, key=lambda window: (window.start, window.end))
 
 
-def _whole_windows(text: str, snapshot: Snapshot, gap: Range) -> Iterator[Window]:
-    for window in snapshot.windows_overlapping(gap):
-        if found := _as_whole(text, snapshot, gap, window):
-            yield found
-
-
-def _all_windows(text: str, snapshot: Snapshot, gap: Range) -> Iterator[Window]:
-    for window in snapshot.windows_overlapping(gap):
-        found = _as_whole(text, snapshot, gap, window) or _as_cut(text, snapshot, gap, window)
-        yield from [found] if found else _matching_parts(text, snapshot, gap, window)
-
-
-def _as_whole(text: str, snapshot: Snapshot, gap: Range, window: Window) -> Window | None:
+def _whole_windows(text: str, stored: Stored, gap: Range) -> Iterator[Window]:
     """All of the window is there, but perhaps for the spaces at its edges."""
-    whole = (window.start, window.end)
-    for chars in (whole, stripped(snapshot.text_at(*whole), window.start)):
-        if _matches(text, snapshot, gap, chars):
-            return _narrowed(window, chars, window.quads)
-    return None
+    if stored.mark.is_in(text, gap) and stored.fits(text, stored.mark.chars):
+        window = stored.opened(text)
+        whole = (window.start, window.end)
+        has_spaces = (
+            contains(gap, whole) and stripped(text[slice(*whole)], whole[0]) == stored.mark.chars
+        )
+        yield _narrowed(window, whole if has_spaces else stored.mark.chars, window.quads)
 
 
-def _as_cut(text: str, snapshot: Snapshot, gap: Range, window: Window) -> Window | None:
+def _cut_windows(text: str, stored: Stored, gap: Range) -> Iterator[Window]:
     """The window is there up to the gap's edge. A quad with no term may be from beyond that."""
-    start, end = max(window.start, gap[0]), min(window.end, gap[1])
+    start, end = max(stored.mark.start, gap[0]), min(stored.mark.end, gap[1])
     chars = stripped(text[start:end], start)
-    if not _matches(text, snapshot, gap, chars):
-        return None
-    return _narrowed(window, chars, [quad for quad in window.quads if quad.ranges])
+    if contains(gap, stored.mark.chars) or chars[0] == chars[1] or not stored.fits(text, chars):
+        return
+    inside = [(quad, marks) for quad, marks in stored.marks if quad.is_within(chars)]
+    if all(marks[0].is_in(text, gap) for _, marks in inside):
+        yield _narrowed(stored.window, chars, [quad for quad, _ in inside])
 
 
-def _matching_parts(text: str, snapshot: Snapshot, gap: Range, window: Window) -> Iterator[Window]:
+def _matching_parts(text: str, stored: Stored, gap: Range) -> Iterator[Window]:
     """The window was cut at an unknown place, or lies on other text.
 
     A quad stays if its sentence is there, or both terms and all between them. One term is too
     little: "The staff was rude" and "The staff was kind" share it.
     """
-    termed = (x for x in window.quads if x.ranges and x.is_within((window.start, window.end)))
-    quads = [quad for quad in termed if _matches(text, snapshot, gap, extent(quad.ranges))]
-    if not quads:
-        return
-    original = snapshot.text_at(window.start, window.end)
-    edges = [window.start + match.end() for match in _SENTENCE_EDGE.finditer(original)]
     parts: dict[Range, list[CharQuad]] = defaultdict(list)
-    for quad in quads:
-        terms = extent(quad.ranges)
-        start, end = edges[bisect_right(edges, terms[0]) - 1], edges[bisect_left(edges, terms[1])]
-        sentence = extent([stripped(snapshot.text_at(start, end), start), terms])
-        if _matches(text, snapshot, gap, sentence):
-            parts[sentence].append(quad)
-        elif len(quad.ranges) > 1:
-            parts[terms].append(quad)
-    yield from (_narrowed(window, chars, kept) for chars, kept in parts.items())
+    for quad, marks in stored.marks:
+        found = [x.chars for x in marks if x.is_in(text, gap) and stored.fits(text, x.chars)]
+        if marks[0].chars in found and (len(found) > 1 or len(quad.ranges) > 1):
+            parts[found[-1]].append(quad)
+    yield from (_narrowed(stored.window, chars, kept) for chars, kept in parts.items())
 
 
-def _matches(text: str, snapshot: Snapshot, gap: Range, chars: Range) -> bool:
-    start, end = chars
-    if start == end or not contains(gap, chars) or text[start:end] != snapshot.text_at(start, end):
-        return False
-    # "Good" is not the start of "Goodbye".
-    return all(
-        not text[min(edge, beside) : max(edge, beside) + 1].isalnum()
-        or text[beside] == snapshot.text_at(beside, beside + 1)
-        for edge, beside in ((start, start - 1), (end - 1, end))
-        if gap[0] <= beside < gap[1]
+def _sure_windows(text: str, stored: Stored, gap: Range) -> list[Window]:
+    return (
+        list(_whole_windows(text, stored, gap))
+        or [window for window in _cut_windows(text, stored, gap) if window.quads]
+        or list(_matching_parts(text, stored, gap))
     )
 
 

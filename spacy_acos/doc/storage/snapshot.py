@@ -1,28 +1,80 @@
-"""One text with all of its windows, and where on a Doc that text would start."""
+"""All the windows of one text, and where on a Doc that text would start."""
 
-from bisect import bisect_left
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..char_quad import TERMS, CharQuad, Range
+from ..char_quad import CharQuad, Range, extent, stripped
+from .checksums import Mark, Outline, checksum, seal, unseal
 from .window import Window
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _START = itemgetter("start")
-_ASPECT, _OPINION = map(CharQuad._fields.index, TERMS)
+_SENTENCE_EDGE = re.compile(r"^|[.!?…](?=\s)|[。！？\n]|\Z")
 
 
 def plain_snapshot(text: str, windows: Iterable[Window]) -> dict[str, Any]:
-    plain = [window.to_plain() for window in sorted(windows, key=lambda w: (w.start, w.end))]
+    plain = [_marked(text, window) for window in sorted(windows, key=lambda w: (w.start, w.end))]
     return {
         "version": FORMAT_VERSION,
-        "text": text,
+        "length": len(text),
+        "checksum": checksum(text),
         "windows": plain,
         # Bounds the search for the windows that reach into a slice.
         "longest": max((window["end"] - window["start"] for window in plain), default=0),
     }
+
+
+def upgraded(plain: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Version 2 held the text itself."""
+    if plain["version"] > 2:
+        return plain
+    return plain_snapshot(plain["text"], (Window.from_plain(x, 0) for x in plain["windows"]))
+
+
+def _marked(text: str, window: Window) -> dict[str, Any]:
+    whole = text[window.start : window.end]
+    edges = [window.start + match.end() for match in _SENTENCE_EDGE.finditer(whole)]
+    words = stripped(whole, window.start)
+
+    def marks(quad: CharQuad) -> list[tuple[Any, ...]]:
+        """Of its terms with all between them, and of its sentence if the window has more."""
+        if not (quad.ranges and quad.is_within((window.start, window.end))):
+            return []
+        terms = extent(quad.ranges)
+        start, end = edges[bisect_right(edges, terms[0]) - 1], edges[bisect_left(edges, terms[1])]
+        sentence = extent([stripped(text[start:end], start), terms])
+        return [
+            tuple(Mark.of(text, x)) for x in ([terms] if sentence == words else [terms, sentence])
+        ]
+
+    return {
+        **window.to_plain(),
+        **seal(window.notes, whole.strip()),
+        "mark": tuple(Mark.of(text, words)),
+        "outline": tuple(Outline.of(whole.strip())),
+        "marks": list(map(marks, window.quads)),
+    }
+
+
+class Stored(NamedTuple):
+    """A window that may not be on the Doc's text. It has only the notes that quote no words."""
+
+    window: Window
+    # Of the window without the spaces at its edges.
+    mark: Mark
+    # For each quad that has a term: the mark of its terms, and perhaps that of its sentence.
+    marks: list[tuple[CharQuad, list[Mark]]]
+    plain: Mapping[str, Any]
+
+    def opened(self, text: str) -> Window:
+        return replace(self.window, notes=unseal(self.plain, text[slice(*self.mark.chars)]))
+
+    def fits(self, text: str, chars: Range) -> bool:
+        return Outline(*self.plain["outline"]).fits(text[slice(*chars)], chars[0] - self.mark.start)
 
 
 @dataclass(frozen=True)
@@ -34,27 +86,31 @@ class Snapshot:
 
     @property
     def end(self) -> int:
-        return self.start + len(self.plain["text"])
-
-    def text_at(self, start: int, end: int) -> str:
-        return self.plain["text"][max(start - self.start, 0) : max(end - self.start, 0)]
+        return self.start + self.plain["length"]
 
     def is_whole_in(self, text: str) -> bool:
-        return self.start >= 0 and text.startswith(self.plain["text"], self.start)
+        is_inside = self.start >= 0 and self.end <= len(text)
+        return is_inside and checksum(text[self.start : self.end]) == self.plain["checksum"]
 
-    def windows(self) -> list[Window]:
-        return [Window.from_plain(plain, self.start) for plain in self.plain["windows"]]
+    def windows(self, text: str) -> Iterator[Window]:
+        """Of a snapshot that is whole in `text`."""
+        for plain in self.plain["windows"]:
+            window = Window.from_plain(plain, self.start)
+            window.notes = unseal(plain, text[window.start : window.end].strip())
+            yield window
 
-    def windows_overlapping(self, chars: Range) -> Iterator[Window]:
+    def windows_overlapping(self, chars: Range) -> Iterator[Stored]:
         """Without the quads that start elsewhere, as one window may hold a whole Doc's."""
         windows, (start, end) = self.plain["windows"], (edge - self.start for edge in chars)
         first = bisect_left(windows, start - self.plain["longest"], key=_START)
         for plain in windows[first : bisect_left(windows, end, key=_START)]:
             if plain["end"] > start:
-                low, high = start - plain["start"], end - plain["start"]
-                rows = [
-                    row
-                    for row in plain["rows"]
-                    if not (term := row[_ASPECT] or row[_OPINION]) or low <= term[0] < high
+                rows = zip(plain["rows"], plain["marks"], strict=True)
+                near = [(row, x) for row, x in rows if not x or start <= x[0][0] < end]
+                window = Window.from_plain({**plain, "rows": [row for row, _ in near]}, self.start)
+                marks = [
+                    (quad, [Mark(*mark).shift(self.start) for mark in marks])
+                    for quad, (_, marks) in zip(window.quads, near, strict=True)
+                    if marks
                 ]
-                yield Window.from_plain({**plain, "rows": rows}, self.start)
+                yield Stored(window, Mark(*plain["mark"]).shift(self.start), marks, plain)
