@@ -8,7 +8,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ..errors import AcosError
-from ..tables.names import leaves, name_key
+from ..tables.names import leaves
+from ..tables.vocabulary import name_key
 from ..tables.writers import as_text
 
 _ID = re.compile(r"(review|comment|response|feedback|ticket)?(id|uuid|guid)")
@@ -72,7 +73,7 @@ def match(
     counts = {key for key in named if _is_row_count(key, earlier, later)}
     usable = (k for k in named if k not in counts and _is_id(k, earlier) and _is_id(k, later))
     key = _key(id_column) if id_column else next(usable, None)
-    places = _by_id(key, earlier, later) if key else [None] * len(later)
+    places: list[int | None] = _by_id(key, earlier, later) if key else [None] * len(later)
     drifting = _drifting(earlier, later, unchanged)
     columns = sorted(shared - counts - drifting - {key})
 
@@ -100,7 +101,7 @@ def each_once(
     kept: list[tuple[int, int]] = []
     for number, reviews in enumerate(files):
         earlier = [files[file][at] for file, at in kept]
-        places = match(earlier, reviews, id_column).places if kept else [None] * len(reviews)
+        places = match(earlier, reviews, id_column if kept else None).places
         for at, place in enumerate(places):
             if place is None:
                 kept.append((number, at))

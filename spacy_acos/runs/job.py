@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import counted
 from ..pipeline.settings import AUTO
-from ..tables.tables import Review, Row, Table
+from ..tables.tables import Row, Table
 from ..text.domains import GENERAL
 from ..topics.categories import parse_categories
 from .analysis import LOSSES, readable, review_fault
@@ -89,7 +89,7 @@ class Job(Source):
         size, chance = min(_SAMPLE_REVIEWS, self._filled_rows), random.Random(0)
         edges = [self._filled_rows * i // max(size, 1) for i in range(size + 1)]
         places = {chance.randrange(start, end) for start, end in pairwise(edges)}
-        texts = (text for row in self._rows() if (text := self._review(row).text.strip()))
+        texts = (text for row in self._rows() if (text := self._review(row)[0].strip()))
         return [text for i, text in enumerate(texts) if i in places]
 
     @property
@@ -119,7 +119,7 @@ class Job(Source):
 
     def candidate(self, row: Row) -> Candidate:
         identity = Identity.of(self.table.review_of(row).text, row.values, self.text_columns)
-        return Candidate(identity, is_bad=bool(self._review(row).fault))
+        return Candidate(identity, is_bad=bool(self._review(row)[1]))
 
     def restrict(self, rows: list[Row]) -> None:
         """From now on, only these of the table's rows are read."""
@@ -130,21 +130,22 @@ class Job(Source):
 
     def text_of(self, record: Mapping[str, Any]) -> str:
         renamed = {name: record.get(f"input_{name}") for name in RECORD_FIELDS}
-        return self._review(Row(0, {**record, **renamed})).text
+        return self._review(Row(0, {**record, **renamed}))[0]
 
-    def _review(self, row: Row) -> Review:
+    def _review(self, row: Row) -> tuple[str, str | None]:
+        """The text, and what is wrong with the row."""
         text, fault = self.table.review_of(row)
         fault = fault or review_fault(text)
-        return Review("" if fault else readable(text), fault)
+        return "" if fault else readable(text), fault
 
     def _results(self, skip: int) -> Iterator[tuple[Mapping[str, Any], Result]]:
-        texts = (self._review(row).text for row in islice(self._rows(), skip, None))
+        texts = (self._review(row)[0] for row in islice(self._rows(), skip, None))
         results = self._analyzer(texts, Estimate(self.rows - skip, self._tell))
         rows = zip(islice(self._rows(), skip, None), results, strict=True)
         return ((row.values, self._unless_bad(row, result)) for row, result in rows)
 
     def _unless_bad(self, row: Row, result: Result) -> Result:
-        fault = self._review(row).fault
+        fault = self._review(row)[1]
         return self._bad_row(row.line, fault) if fault else result
 
     def notes(self) -> list[str]:

@@ -4,19 +4,17 @@ import pickle
 import tempfile
 import weakref
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import replace
-from itertools import groupby, islice, permutations
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ..doc.char_quad import ELEMENTS, TERMS
 from ..errors import AcosError
 from ..tables.cells import is_blank
-from ..tables.names import is_text_name
 from ..tables.tables import Row, Table
 from ..tables.writers import unprotect
 from .manifest import finished_manifest, table_kind
+from .text_columns import find_text_columns, reading
 
 ROW, ERROR = "acos_row", "acos_error"
 # The language of most of a review, and that of any text in it that the model could not read.
@@ -164,15 +162,16 @@ class StoredResults:
         self._is_delimited = table_kind(table) in ("csv", "tsv", "txt")
         head = [self._unprotected(row) for row in islice(table, _SAMPLE_ROWS) if not row.fault]
         self.is_flat = any(is_flat(row.values) for row in head)
+        reserved = FLAT_FIELDS if self.is_flat else RECORD_FIELDS
         # Where the column of reviews was deleted, the user can ask for the quads' sentences.
         self.reads_sentences = table.text_column in ("sent", ["sent"]) and not any(
             "input_sent" in row.values or ("sent" in row.values and not self.is_flat)
             for row in head
         )
         self.text_columns = (
-            [] if self.reads_sentences else _text_columns(table, head, self.manifest)
+            [] if self.reads_sentences else find_text_columns(table, head, self.manifest, reserved)
         )
-        self.table = _reading(table, self.text_columns)
+        self.table = reading(table, self.text_columns)
         # The rows wait on disk, since results can be larger than memory.
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._spool.close)
@@ -291,54 +290,3 @@ def _place(quad: Mapping[str, Any]) -> tuple[Any, ...]:
     """The order of `doc._.quads`."""
     starts = (quad[f"{name}_start"] for name in ("aspect", "opinion"))
     return quad["sent_start"] or 0, sorted(s for s in starts if s is not None) or [float("inf")]
-
-
-def _reading(table: Table, text_columns: list[str]) -> Table:
-    """The same table if it reads those columns, since a new one would scan a workbook again."""
-    with suppress(AcosError):
-        if table.text_columns() == text_columns:
-            return table
-    return replace(table, text_column=text_columns or None)
-
-
-def _text_columns(table: Table, head: list[Row], manifest: Mapping[str, Any]) -> list[str]:
-    """The user's choice, or the run's, or the columns that the quads' offsets point into."""
-    columns = dict.fromkeys(name for row in head for name in row.values)
-    flat = any(is_flat(row.values) for row in head)
-    reserved = FLAT_FIELDS if flat else RECORD_FIELDS
-    if named := table.text_column or manifest.get("text_column"):
-        named = [named] if isinstance(named, str) else named
-        renamed = [f"input_{name}" if name in reserved else name for name in named]
-        try:
-            return _reading(table, renamed).text_columns()
-        except AcosError:
-            if table.text_column:
-                raise
-    sentences = []
-    for _, values, _ in head:
-        quads = values.get("quads", [values])
-        for quad in quads if isinstance(quads, list) else ():
-            if isinstance(quad, dict) and isinstance(quad.get("sent"), str) and quad["sent"]:
-                sentences.append((values, quad["sent"], _whole_number(quad.get("sent_start"))))
-    try:
-        found = _quoted_columns(sentences, [name for name in columns if name not in reserved])
-        likely = found or [name for name in table.text_columns() if name not in reserved]
-    except AcosError:
-        return []
-    # Where the reviews were deleted, another column of prose must not take their place.
-    is_sure = found or not sentences or (not named and all(map(is_text_name, likely)))
-    return likely if is_sure else []
-
-
-def _quoted_columns(
-    sentences: list[tuple[dict[str, Any], str, int]], columns: list[str]
-) -> list[str]:
-    def matches(names: tuple[str, ...]) -> int:
-        def text(values: Mapping[str, Any]) -> str:
-            return "\n\n".join(str(values[n]) for n in names if not is_blank(values.get(n)))
-
-        return sum(text(values).startswith(sent, start) for values, sent, start in sentences)
-
-    quoted = [n for n in columns if any(sent in str(v.get(n)) for v, sent, _ in sentences)][:5]
-    choices = [names for size in range(1, 4) for names in permutations(quoted, size)]
-    return list(max(choices, key=matches, default=()))

@@ -16,8 +16,9 @@ from zipfile import ZipFile
 from ..atomic import replacing
 from ..errors import AcosError, counted
 from ..pipeline.settings import AUTO
-from ..tables.names import match_column, name_key, quoted
+from ..tables.names import match_column, quoted
 from ..tables.tables import Row, Table
+from ..tables.vocabulary import name_key
 from ..tables.writers import json_line
 from .changes import Candidate, Changes, find_changes, pack, unpack
 from .edits import fit_quads, lost_sentences, merge_readings
