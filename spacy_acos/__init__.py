@@ -2,9 +2,18 @@
 
 from .doc.display.render import render
 from .doc.frames import to_dataframe
-from .doc.quad import Quad
+from .doc.quad import Quad, QuadDict
 from .errors import AcosError, AcosWarning
 from .pipeline import factory  # noqa: F401
 from .report.from_docs import summarize_reviews
 
-__all__ = ["AcosError", "AcosWarning", "Quad", "render", "summarize_reviews", "to_dataframe"]
+__version__ = "0.2.0"
+__all__ = [
+    "AcosError",
+    "AcosWarning",
+    "Quad",
+    "QuadDict",
+    "render",
+    "summarize_reviews",
+    "to_dataframe",
+]

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from .. import __version__
 from ..errors import AcosError
 from . import convert, evaluate, extract, report, show, train
 from .options import tell
@@ -25,12 +26,13 @@ _FAILED, _CRASHED, _INTERRUPTED = 2, 3, 130
 
 def run(argv: Sequence[str]) -> int:
     parser = ArgumentParser(prog="spacy-acos", description=__doc__)
+    parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, module in _COMMANDS.items():
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
-    if argv and argv[0] not in (*_COMMANDS, "-h", "--help"):
+    if argv and argv[0] not in (*_COMMANDS, "-h", "--help", "--version"):
         argv = ["show", *argv]
     args = parser.parse_args(argv or ["--help"])
     with lasting_streams():

@@ -5,6 +5,7 @@ from spacy.tokens import Doc
 
 from ..runs.results import CATEGORY_FIELDS, FLAT_FIELDS, LANG, QUAD_FIELDS, input_names
 from ..runs.verdicts import Verdicts
+from .quad import QuadDict
 
 if TYPE_CHECKING:
     import pandas
@@ -16,7 +17,7 @@ _RESERVED = FLAT_FIELDS | {"doc"}
 class _Review(NamedTuple):
     context: Mapping[str, Any]
     domain: str | None
-    quads: list[dict[str, Any]]
+    quads: list[QuadDict]
     lang: str | None
 
 

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NotRequired, cast
 from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span, Token
+from typing_extensions import TypedDict
 
 from ..errors import AcosError
 from .char_quad import (
@@ -27,6 +28,26 @@ from .storage.entries import get_plain, set_plain, watch
 from .storage.window import uncovered
 
 _SPANS = (*TERMS, "sent")
+
+
+# Before Python 3.12, pydantic takes only this TypedDict, and services describe answers with it.
+class QuadDict(TypedDict):
+    """A quad as plain JSON values. Offsets count characters from the start of the Doc's text."""
+
+    aspect: str | None
+    aspect_start: int | None
+    aspect_end: int | None
+    category: str | None
+    opinion: str | None
+    opinion_start: int | None
+    opinion_end: int | None
+    sentiment: str | None
+    score: float
+    sent: str | None
+    sent_start: int | None
+    sent_end: int | None
+    model_category: NotRequired[str | None]
+    category_fit: NotRequired[float]
 
 
 class _Piece(NamedTuple):
@@ -59,8 +80,7 @@ class Quad:
     model_category: str | None = None
     category_fit: float | None = None
 
-    def to_dict(self) -> dict[str, Any]:
-        """Plain JSON values. Offsets count characters from the start of the Doc's text."""
+    def to_dict(self) -> QuadDict:
         pieces = {}
         for name in _SPANS:
             if (span := getattr(self, name)) is not None:
@@ -69,7 +89,7 @@ class Quad:
                 if piece is None or known is not span:
                     piece = _Piece(span.text, span.start_char, span.end_char)
                 pieces[name] = piece
-        return _as_dict(self, pieces)
+        return cast(QuadDict, _as_dict(self, pieces))
 
 
 def quad_dicts(text: str, windows: Iterable[Window]) -> list[dict[str, Any]]:
@@ -188,7 +208,7 @@ def _elements(before: list[Window], groups: Iterable[list[CharQuad]]) -> tuple[s
 def _checked_quad(text: str, given: Quad | Mapping[str, Any]) -> tuple[CharQuad, Range | None]:
     """The quad, and where its sentence is."""
     if isinstance(given, Quad):
-        given = given.to_dict() | {"model_category": given.model_category}
+        given = {**given.to_dict(), "model_category": given.model_category}
     aspect, opinion, sent = (_checked_range(text, given, name) for name in _SPANS)
     fit = given.get("category_fit")
     quad = CharQuad(
