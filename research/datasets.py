@@ -101,6 +101,13 @@ def fetch(file: str, copies: str = "") -> Path:
     return path
 
 
+def unpublished(pattern: str, copies: str) -> list[Path]:
+    """Files that have no address, since they hold or render other people's text."""
+    if not (paths := sorted(Path(copies).glob(pattern)) if copies else []):
+        raise AcosError(f"This needs {pattern}, in the folder that --vars.copies names.")
+    return paths
+
+
 def _dataset(name: str) -> Dataset:
     if name not in DATASETS:
         raise AcosError(f"Unknown data set {name!r}. Known: {', '.join(DATASETS)}.")

@@ -54,13 +54,13 @@ class Sources:
 
     def trainable(self, records: Iterable[Record]) -> list[Record]:
         """Without any sentence of a dev or test split, however it is spelled there."""
-        return [record for record in records if sentence_key(record.text) not in self._held_out]
+        return [record for record in records if sentence_key(record.text) not in self.held_out]
 
     def training(self, name: str) -> list[Record]:
         return self.trainable(self.public(name, "train"))
 
     @cached_property
-    def _held_out(self) -> set[str]:
+    def held_out(self) -> set[str]:
         records = [r for n in _SCORED for s in DATASETS[n].splits[1:] for r in self.public(n, s)]
         for split in ("dev", "test"):
             records += [*all_fields(self.general(split)), *self.written(split)]

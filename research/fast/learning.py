@@ -9,13 +9,12 @@ from torch import Tensor
 
 from spacy_acos.model.pointer.choices import Slot
 from spacy_acos.model.pointer.decoder import PointerDecoder
-from spacy_acos.model.t5.network import MASKED
+from spacy_acos.model.pointer.loss import choices_loss
 
 BATCH_SIZE = 48
 _PEAK_RATE = 2e-3
 _WARMUP = 0.04
 _WEIGHT_DECAY = 0.05
-_SMOOTHING = 0.02
 
 
 class Lesson(NamedTuple):
@@ -37,22 +36,9 @@ def batches(lessons: Sequence[Lesson], chance: random.Random) -> list[list[Lesso
 
 
 def loss_of(decoder: PointerDecoder, batch: Sequence[Lesson]) -> Tensor:
-    """Summed over each passage's choices."""
-    memory, state = decoder.start(
-        [lesson.vectors.to(decoder.mean.device) for lesson in batch], [x.domain for x in batch]
-    )
-    rows = [torch.tensor(lesson.choices) for lesson in batch]
-    wanted = torch.nn.utils.rnn.pad_sequence(rows, padding_value=-1).to(decoder.mean.device)
-    total = decoder.mean.new_zeros(())
-    for position, choice in enumerate(wanted):
-        slot, is_real, choice = Slot(position % len(Slot)), choice >= 0, choice.clamp(min=0)
-        log_probs, state = decoder.step(memory, state, slot)
-        is_possible = log_probs > MASKED / 2
-        anything = (log_probs * is_possible).sum(1) / is_possible.sum(1)
-        right = log_probs.gather(1, choice[:, None])[:, 0]
-        total = total - (torch.lerp(right, anything, _SMOOTHING) * is_real).sum()
-        state = decoder.choose(memory, state, slot, choice)
-    return total / BATCH_SIZE
+    vectors = [lesson.vectors.to(decoder.mean.device) for lesson in batch]
+    domains, choices = [x.domain for x in batch], [x.choices for x in batch]
+    return choices_loss(decoder, vectors, domains, choices) / BATCH_SIZE
 
 
 def standardize(decoder: PointerDecoder, lessons: Sequence[Lesson]) -> None:

@@ -30,6 +30,12 @@ def choose_device(setting: str) -> torch.device:
     return torch.device(setting)
 
 
+def compute_dtype(device: torch.device) -> torch.dtype:
+    """bf16 on a GPU that has it. Never fp16, in which T5 overflows."""
+    has_bf16 = device.type == "cuda" and torch.cuda.get_device_capability(device)[0] >= 8
+    return torch.bfloat16 if has_bf16 else torch.float32
+
+
 class _UnusableGpu(Exception):
     pass
 

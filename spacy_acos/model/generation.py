@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+# Added to a score that must not be chosen.
+MASKED = -1e9
+
 # (tokens so far, candidates) -> which candidates may come next.
 Constraint = Callable[[Sequence[int], Sequence[int]], list[bool]]
 

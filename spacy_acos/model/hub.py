@@ -3,6 +3,7 @@
 import errno
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import AcosError
 
@@ -12,6 +13,16 @@ _WEIGHT_FORMATS = (
     ["pytorch_model.bin", "pytorch_model-*-of-*.bin", "adapter_model.bin"],
 )
 _CONFIGS_AND_TOKENIZER = ["*.json", "*.model", "vocab.txt", "merges.txt"]
+
+
+class Pretrained(NamedTuple):
+    """A model on the hub, or a folder."""
+
+    name: str
+    revision: str | None = None
+
+    def fetch(self) -> Path:
+        return Path(self.name) if Path(self.name).is_dir() else download(*self)
 
 
 def download(name: str, revision: str | None = None) -> Path:

@@ -32,6 +32,17 @@ def is_available() -> bool:
     return is_x86() and find_fault() is None
 
 
+def is_usable() -> bool:
+    if is_x86() and (fault := find_fault()):
+        warnings.warn(
+            f"The int8 operations of torch {torch.__version__} do not work here ({fault}), so the "
+            'model runs in fp32, which is slower. Set engine="fp32" to choose that yourself.',
+            AcosWarning,
+            stacklevel=3,
+        )
+    return is_available()
+
+
 @cache
 def find_fault() -> str | None:
     """Why oneDNN's kernel, which every int8 network needs, cannot be used."""

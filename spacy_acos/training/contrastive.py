@@ -7,7 +7,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from ..doc.char_quad import CharQuad
-from ..model.t5.network import MASKED
+from ..model.generation import MASKED
 
 CHARACTERISTICS = ("sentiment", "aspect", "opinion")
 

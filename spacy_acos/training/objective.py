@@ -9,12 +9,12 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from ..model.generation import MASKED
+from ..model.lanes import attention_kernels
 from ..model.t5.network import (
-    MASKED,
     Architecture,
     Linear,
     Network,
-    attention_kernels,
     dissect,
     gather,
 )

@@ -16,14 +16,14 @@ from ..atomic import replacing
 from ..errors import AcosError, check_version
 
 if TYPE_CHECKING:
-    from .trainer import Trainer
+    from .stepping import Stepper
 
 FORMAT_VERSION = 1
 SECONDS_BETWEEN_SAVES = 120
 
 
 class ResumePoint:
-    def __init__(self, path: Path, trainer: "Trainer", start: object) -> None:
+    def __init__(self, path: Path, trainer: "Stepper", start: object) -> None:
         """`start` identifies the first weights and the settings."""
         self._path, self._trainer = path, trainer
         self._history = hashlib.sha256(repr(start).encode())

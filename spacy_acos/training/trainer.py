@@ -1,31 +1,29 @@
 """Fine-tuning a T5, in full or by LoRA."""
 
 from collections.abc import Sequence
-from math import inf, log2
+from math import log2
 from typing import Any
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model
-from torch.nn.utils import clip_grad_norm_
 
 from ..errors import AcosError
 from ..model.checkpoint import Checkpoint
+from ..model.device import compute_dtype
 from ..model.instructions import cpu_has
-from ..model.t5.factory import compute_dtype
 from ..model.t5.graphs import Graphs
 from .contrastive import ContrastiveHeads
 from .objective import LOSSES, Objective
 from .packing import Packed, TokenizedExample, pack
 from .settings import TrainingSettings
+from .stepping import Stepper
 
 _LORA_MODULES = r".*\.(q|k|v|o|wi|wi_0|wi_1|wo)"
 # Attention's cost grows with a row's length, which only a CPU notices.
 _ROW_LENGTH = {"cuda": 256, "cpu": 96}
 
 
-class Trainer:
-    """Owns the weights while they change, their gradients and the optimiser."""
-
+class Trainer(Stepper):
     def __init__(
         self,
         start: Checkpoint,
@@ -36,7 +34,6 @@ class Trainer:
         static: bool | None = None,
     ) -> None:
         """`static` is a GPU's way: few shapes and few kernels, replayed as graphs."""
-        self._device = device
         self._static = device.type == "cuda" if static is None else static
         self.weights = _trainable(start, settings.lora_rank).to(device)
         is_lora = isinstance(self.weights, PeftModel)
@@ -55,17 +52,12 @@ class Trainer:
             shortlist=None if self._static else shortlist,
         )
         everything = [*self.t5.parameters(), *heads.parameters()]
-        self._parameters = [parameter for parameter in everything if parameter.requires_grad]
-        self._gradients = [torch.zeros_like(parameter) for parameter in self._parameters]
-        for parameter, gradient in zip(self._parameters, self._gradients, strict=True):
-            parameter.grad = gradient
-        self._optimizer = torch.optim.AdamW(self._parameters, fused=True)
+        super().__init__({1.0: [x for x in everything if x.requires_grad]}, device)
         self._loss_weights = torch.tensor(settings.loss_weights, device=device)
         self._losses = torch.zeros(len(LOSSES), device=device)
         self._graphs = Graphs(device)
         self._batches: dict[tuple[Any, ...], Packed] = {}
         self._per_row = 0
-        self._accumulated = 0
 
     def accumulate(self, examples: Sequence[TokenizedExample], dropout: float) -> dict[str, float]:
         """Add the batch's gradient. Gives the losses not yet reported.
@@ -105,37 +97,12 @@ class Trainer:
         self._losses.zero_()
         return dict(zip(LOSSES, values, strict=True))
 
-    def step(self, *, learn_rate: float, grad_clip: float, **adam_settings: Any) -> None:
-        if not self._accumulated:
-            return
-        if self._accumulated > 1:
-            torch._foreach_div_(self._gradients, self._accumulated)
-        clip_grad_norm_(self._parameters, grad_clip or inf)
-        self._optimizer.param_groups[0].update(lr=learn_rate, **adam_settings)
-        self._optimizer.step()
-        torch._foreach_zero_(self._gradients)
-        self._accumulated = 0
-
     def state(self) -> dict[str, Any]:
-        """All that a later step depends on, between two steps."""
-        on_gpu = self._device.type == "cuda"
-        return {
-            "parameters": [parameter.detach() for parameter in self._parameters],
-            "optimizer": self._optimizer.state_dict(),
-            "per_row": self._per_row,
-            "random": torch.get_rng_state(),
-            "gpu_random": torch.cuda.get_rng_state(self._device) if on_gpu else None,
-        }
+        return super().state() | {"per_row": self._per_row}
 
-    @torch.no_grad()
     def load_state(self, state: dict[str, Any]) -> None:
-        for parameter, stored in zip(self._parameters, state["parameters"], strict=True):
-            parameter.copy_(stored)
-        self._optimizer.load_state_dict(state["optimizer"])
+        super().load_state(state)
         self._per_row = state["per_row"]
-        torch.set_rng_state(state["random"])
-        if self._device.type == "cuda" and state["gpu_random"] is not None:
-            torch.cuda.set_rng_state(state["gpu_random"], self._device)
 
 
 def training_dtype(device: torch.device, settings: TrainingSettings) -> torch.dtype:

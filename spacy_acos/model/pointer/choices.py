@@ -7,6 +7,7 @@ from functools import cached_property
 from math import exp
 
 from ...doc.char_quad import CharQuad, Range
+from ...formats.scheme import Scheme
 from ...text.normalize import Passage
 from ...text.terms import complete
 from ..generation import Hypothesis
@@ -26,6 +27,10 @@ class Slot(IntEnum):
 
 # The choices at `Slot.MORE`.
 STOP, GO_ON = 0, 1
+# In labelled choices, for an element that was left out.
+UNLABELLED = -1
+# The one category, or sentiment, of a task that has none.
+NO_LABEL = ""
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,11 @@ class Labels:
     # Each domain's categories, with their descriptions.
     domains: Mapping[str, Mapping[str, str]]
     sentiments: Sequence[str]
+
+    @classmethod
+    def of(cls, schemes: Mapping[str, Scheme], sentiments: Iterable[str]) -> "Labels":
+        domains = {name: x.categories or {NO_LABEL: NO_LABEL} for name, x in schemes.items()}
+        return cls(domains, sorted(sentiments) or [NO_LABEL])
 
     @cached_property
     def categories(self) -> list[tuple[str, str]]:
@@ -53,8 +63,8 @@ def write_choices(
         (
             *edges(quad.opinion),
             *edges(quad.aspect),
-            labels.categories.index((domain, str(quad.category))),
-            labels.sentiments.index(str(quad.sentiment)),
+            labels.categories.index((domain, quad.category)) if quad.category else UNLABELLED,
+            labels.sentiments.index(quad.sentiment) if quad.sentiment else UNLABELLED,
         )
         for quad in quads
     }
@@ -76,9 +86,9 @@ def read_choices(
             aspect, opinion = complete(aspect, opinion, passage)
         quad = CharQuad(
             aspect and passage.chars(aspect),
-            labels.categories[made[Slot.CATEGORY]][1],
+            labels.categories[made[Slot.CATEGORY]][1] or None,
             opinion and passage.chars(opinion),
-            labels.sentiments[made[Slot.SENTIMENT]],
+            labels.sentiments[made[Slot.SENTIMENT]] or None,
             exp(sum(log_probs)),
         )
         quads.setdefault(quad[:4], quad)

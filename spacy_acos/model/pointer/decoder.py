@@ -7,7 +7,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ..t5.network import MASKED
+from ...text.domains import GENERAL
+from ..generation import MASKED
 from .choices import Labels, Slot
 
 _HEADS = 4
@@ -27,7 +28,7 @@ class Memory(NamedTuple):
     edge_keys: Tensor  # (4, rows, words, width), for each of a quad's four edges
     other_domains: Tensor  # (rows, categories)
 
-    def select(self, rows: Tensor) -> "Memory":
+    def select(self, rows: Tensor | slice) -> "Memory":
         parts = self._asdict().items()
         return Memory(*(x[:, rows] if name == "edge_keys" else x[rows] for name, x in parts))
 
@@ -41,7 +42,7 @@ class State(NamedTuple):
     # Whether a word has been in an opinion, and in an aspect.
     used: Tensor  # (rows, words, 2)
 
-    def select(self, rows: Tensor) -> "State":
+    def select(self, rows: Tensor | slice) -> "State":
         return State(*(part[rows] for part in self))
 
 
@@ -84,6 +85,22 @@ class PointerDecoder(nn.Module):
         self.output_norm = nn.LayerNorm(width)
         # A pointer's liking for each distance from the anchor, and for words that have been used.
         self.places = nn.ModuleList(nn.Linear(width, 2 * _FARTHEST + 4) for _ in _POINTERS)
+
+    @torch.no_grad()
+    def relabelled(self, labels: Labels) -> "PointerDecoder":
+        """A copy for other labels. What it has learnt of a label, or of its words, carries over."""
+        other = PointerDecoder(labels, len(self.mean), self.width)
+        tables, old_names = self.state_dict(), _row_names(self.labels)
+        for table, names in _row_names(labels).items():
+            known, rows = dict(zip(old_names[table], tables[table], strict=True)), []
+            for name, fresh in zip(names, getattr(other, table), strict=True):
+                # A new domain starts as the one for reviews of anything.
+                rows.append(
+                    known.get(name, known.get(GENERAL, fresh) if table == "domains" else fresh)
+                )
+            tables[table] = torch.stack(rows)
+        other.load_state_dict(tables)
+        return other
 
     def start(self, vectors: Sequence[Tensor], domains: Sequence[str]) -> tuple[Memory, State]:
         """`vectors` has (1 + words, encoder width) for each passage."""
@@ -176,10 +193,21 @@ def _embeddings(count: int, width: int) -> nn.Parameter:
     return nn.Parameter(torch.randn(count, width) * 0.5 * width**-0.5)
 
 
+def _row_names(labels: Labels) -> dict[str, Sequence[object]]:
+    return {
+        "domains": list(labels.domains),
+        "categories": labels.categories,
+        "label_words": sorted(set().union(*_descriptions(labels))),
+        "sentiments": labels.sentiments,
+    }
+
+
+def _descriptions(labels: Labels) -> list[set[str]]:
+    described = (labels.domains[domain][name] for domain, name in labels.categories)
+    return [set(text.split()) - {"the"} or {""} for text in described]
+
+
 def _bags_of_words(labels: Labels) -> Tensor:
     """(categories, words of all their descriptions)"""
-    bags = [
-        set(labels.domains[domain][name].split()) - {"the"} for domain, name in labels.categories
-    ]
-    words = sorted(set().union(*bags))
+    words, bags = _row_names(labels)["label_words"], _descriptions(labels)
     return F.normalize(torch.tensor([[float(word in bag) for word in words] for bag in bags]))

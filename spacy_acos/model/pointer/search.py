@@ -6,8 +6,7 @@ from math import exp, inf
 import torch
 from torch import Tensor
 
-from ..generation import Generation, Hypothesis
-from ..t5.network import MASKED
+from ..generation import MASKED, Generation, Hypothesis
 from .choices import GO_ON, STOP, Slot
 from .decoder import PointerDecoder
 

@@ -14,8 +14,8 @@ import torch
 from torch import Tensor
 
 from ..generation import Generation, Hypothesis, Search
-from ..lanes import read_in_lanes
-from .encoding import batches_within, encode_sources
+from ..lanes import batches_within, read_in_lanes
+from .encoding import encode_sources
 from .network import Network
 
 # (the sources' indices, the encoder's vectors for them) -> a guess at each one's target. Tokens

@@ -1,12 +1,13 @@
 """T5's encoder over sources of any lengths, with no padding."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 import torch
 from torch import Tensor
 
-from .network import Network, attention_kernels
+from ..lanes import attention_kernels, batches_within
+from .network import Network
 
 # On a CPU, few enough for the activations to stay in its cache.
 _TOKENS_AT_ONCE = {"cpu": 256, "cuda": 32768}
@@ -21,18 +22,6 @@ def encode_sources(network: Network, sources: Sequence[Sequence[int]]) -> list[T
             for batch in batches_within(lengths, _TOKENS_AT_ONCE[network.device.type])
             for memory in _encode(network, sources[batch])
         ]
-
-
-def batches_within(lengths: Sequence[int], budget: int) -> Iterator[slice]:
-    """Runs of neighbours whose lengths add up to the budget at most, or that are one long item."""
-    start = total = 0
-    for i, length in enumerate(lengths):
-        if total and total + length > budget:
-            yield slice(start, i)
-            start, total = i, 0
-        total += length
-    if lengths:
-        yield slice(start, len(lengths))
 
 
 def _encode(network: Network, sources: Sequence[Sequence[int]]) -> Sequence[Tensor]:

@@ -14,8 +14,9 @@ import torch
 from torch import Tensor
 
 from ..generation import Constraint, Generation, Hypothesis, Search
+from ..lanes import attention_kernels
 from .graphs import Arena, Graphs
-from .network import Network, attention_kernels
+from .network import Network
 from .stepper import GROWING, BatchState, Stepper
 
 _FIRST_STAGE = 32

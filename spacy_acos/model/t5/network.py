@@ -6,16 +6,15 @@ finished rows, or start without importing itself. The tests hold this one to its
 
 import math
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ...errors import AcosError
+from ..generation import MASKED
 from .dropout import drop
 
 Linear = Callable[[Tensor], Tensor]
@@ -23,7 +22,6 @@ Linear = Callable[[Tensor], Tensor]
 Attend = Callable[[int, Tensor], Tensor]
 
 # Finite, so that a row of padding gives no NaN.
-MASKED = -1e9
 
 
 @dataclass(frozen=True)
@@ -96,12 +94,6 @@ def dissect(model: Any) -> tuple[dict[str, Tensor], dict[str, list[Any]]]:
                 modules[f"{at}.cross_kv"] = [cross.k, cross.v]
                 modules[f"{at}.cross_out"] = [cross.o]
     return tensors, modules
-
-
-def attention_kernels() -> AbstractContextManager[Any]:
-    """All but cuDNN's, which compiles for every new shape."""
-    kernels = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
-    return sdpa_kernel(kernels)
 
 
 @dataclass

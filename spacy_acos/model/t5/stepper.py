@@ -11,8 +11,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ..generation import Search
-from .network import MASKED, Network, spread
+from ..generation import MASKED, Search
+from .network import Network, spread
 
 # What decoding keeps for each source:
 #   id, no_opinion     (rows)

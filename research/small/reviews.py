@@ -1,0 +1,91 @@
+"""The labelled reviews that only the small model reads: whole ones, and other languages."""
+
+import csv
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from spacy_acos.corpus.record import Record, Sentence, one_sentence
+from spacy_acos.doc.char_quad import TERMS, CharQuad, Range
+from spacy_acos.text.domains import GENERAL
+from spacy_acos.text.normalize import sentence_key
+
+from ..bundle.general import ASSETS
+from ..datasets import load, unpublished
+
+
+def whole_reviews(pattern: str, copies: str) -> list[Record]:
+    """An aspect that lies before its quad's sentence is a referent."""
+    return [
+        Record(
+            origin,
+            row["text"],
+            sentences=[Sentence(x["sent_start"], x["sent_end"], [_quad(x)]) for x in row["quads"]],
+            domain=GENERAL,
+        )
+        for origin, row in _rows(f"whole/{pattern}.jsonl", copies)
+    ]
+
+
+def translated(copies: str) -> list[Record]:
+    return [
+        replace(one_sentence(origin, x["text"], list(map(_quad, x["quads"]))), domain=x["domain"])
+        for origin, x in _rows("languages/translated/*-train.jsonl", copies)
+    ]
+
+
+def other_languages(copies: str) -> Iterator[Record]:
+    """The project's own labels: on reviews that were written for it, or stand-off on real ones."""
+    for path in sorted(ASSETS.glob("languages/*.jsonl")):
+        for row in map(json.loads, path.read_bytes().splitlines()):
+            text = row.get("text") or _texts(row["source"], copies)[row["row"]]
+            sentences = [
+                Sentence(start, end, [CharQuad(*quad).shift(0) for quad in quads])
+                for start, end, quads in row["sentences"]
+            ]
+            yield Record(path.name, text, [], sentences, row["domain"], is_divided=True)
+
+
+def restaurants_as_typed(labelled: list[Record], copies: str) -> Iterator[Record]:
+    """Restaurant-ACOS's labels on the whole reviews that its sentences were taken from."""
+    by_key = {sentence_key(record.text): record for record in labelled}
+    for review in load("semeval-restaurant", "train", copies)[0]:
+        sentences = []
+        for start, end, targets in review.sentences:
+            record = by_key.get(sentence_key(review.text[start:end]))
+            quads = record and _respelled(record, review.text[start:end])
+            if quads or not targets:
+                sentences.append(Sentence(start, end, [x.shift(start) for x in quads or ()]))
+        yield replace(review, sentences=sentences)
+
+
+def _respelled(record: Record, text: str) -> list[CharQuad] | None:
+    """The quads on another spelling of their sentence, which has the same letters and digits."""
+    before, after = ([at for at, x in enumerate(t) if x.isalnum()] for t in (record.text, text))
+    if len(before) != len(after):
+        return None
+
+    def move(term: Range | None) -> Range | None:
+        moved = [y for x, y in zip(before, after, strict=True) if term and term[0] <= x < term[1]]
+        return (moved[0], moved[-1] + 1) if moved else None
+
+    return [x._replace(aspect=move(x.aspect), opinion=move(x.opinion)) for x in record.all_quads]
+
+
+def _quad(fields: dict[str, Any]) -> CharQuad:
+    aspect, opinion = (fields[x] and (fields[f"{x}_start"], fields[f"{x}_end"]) for x in TERMS)
+    return CharQuad(aspect, fields["category"], opinion, fields["sentiment"])
+
+
+def _rows(pattern: str, copies: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    for path in unpublished(pattern, copies):
+        for line, row in enumerate(path.read_bytes().splitlines(), 1):
+            yield f"{path.name}:{line}", json.loads(row)
+
+
+@cache
+def _texts(source: str, copies: str) -> list[str]:
+    with unpublished(source, copies)[0].open(newline="", encoding="utf-8") as lines:
+        return [row["text"] for row in csv.DictReader(lines)]

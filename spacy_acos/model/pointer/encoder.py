@@ -1,0 +1,103 @@
+"""An encoder of BERT's shape over rows of any lengths. Only attention sees padding.
+
+transformers' own multiplies the padding too, and holds 384 MB of word embeddings in memory.
+"""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import torch
+import torch.nn.functional as F
+from safetensors import safe_open
+from torch import Tensor, nn
+
+from ...errors import AcosError
+from ..integrity import check_weights_file, read_json_object
+
+# Where each kind of encoder starts to count positions, and what its weights' names start with.
+_KINDS = {"bert": (0, "bert."), "xlm-roberta": (2, "roberta.")}
+_LAYER_PARTS = {
+    "qkv": [f"attention.self.{name}" for name in ("query", "key", "value")],
+    "mix": ["attention.output.dense"],
+    "mix_norm": ["attention.output.LayerNorm"],
+    "widen": ["intermediate.dense"],
+    "narrow": ["output.dense"],
+    "norm": ["output.LayerNorm"],
+}
+LINEARS = ("qkv", "mix", "widen", "narrow")
+
+
+class Layer(nn.Module):
+    def __init__(self, width: int, inner: int, epsilon: float) -> None:
+        super().__init__()
+        self.qkv, self.mix = nn.Linear(width, 3 * width), nn.Linear(width, width)
+        self.widen, self.narrow = nn.Linear(width, inner), nn.Linear(inner, width)
+        self.mix_norm, self.norm = nn.LayerNorm(width, epsilon), nn.LayerNorm(width, epsilon)
+        self.drop = nn.Dropout(0)
+
+    def forward(self, x: Tensor, attend: Callable[[Tensor], Tensor]) -> Tensor:
+        x = self.mix_norm(self.drop(self.mix(attend(self.qkv(x)))).add_(x))
+        return self.norm(self.drop(self.narrow(F.gelu(self.widen(x)))).add_(x))
+
+
+class Encoder(nn.Module):
+    positions: Tensor
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        config, self._file = read_json_object(folder / "config.json"), folder / "model.safetensors"
+        if (kind := config.get("model_type")) not in _KINDS:
+            raise AcosError(f"{folder} holds a {kind!r} model, and not a BERT or an XLM-R.")
+        check_weights_file(self._file)
+        self.width, self._heads = config["hidden_size"], config["num_attention_heads"]
+        sizes = self.width, config["intermediate_size"], config["layer_norm_eps"]
+        with torch.device("meta"):
+            self.layers = nn.ModuleList(Layer(*sizes) for _ in range(config["num_hidden_layers"]))
+            self.norm = nn.LayerNorm(self.width, sizes[-1])
+        first_position, prefix = _KINDS[kind]
+        self._prefix = prefix if any(x.startswith(prefix) for x in self._open().keys()) else ""  # noqa: SIM118
+        positions = self._read("embeddings.position_embeddings.weight")[first_position:]
+        positions += self._read("embeddings.token_type_embeddings.weight")[0]
+        self.register_buffer("positions", positions, persistent=False)
+        self.load_state_dict({x: self.pretrained(x) for x in self.state_dict()}, assign=True)
+
+    def pretrained(self, name: str) -> Tensor:
+        """A parameter as the encoder's makers left it."""
+        *path, kind = name.split(".")
+        if path == ["norm"]:
+            return self._read(f"embeddings.LayerNorm.{kind}")
+        return self._read(*(f"encoder.layer.{path[1]}.{x}.{kind}" for x in _LAYER_PARTS[path[2]]))
+
+    def _read(self, *names: str) -> Tensor:
+        return torch.cat([self._open().get_tensor(self._prefix + name) for name in names]).float()
+
+    def _open(self) -> safe_open:
+        """The file is mapped anew each time, so that the pages that were read leave memory."""
+        return safe_open(self._file, "pt")
+
+    def embed(self, ids: Sequence[int]) -> Tensor:
+        table = self._open().get_tensor(f"{self._prefix}embeddings.word_embeddings.weight")
+        return table[torch.tensor(ids)].to(self.positions)
+
+    def forward(self, embedded: Tensor, lengths: Sequence[int]) -> Tensor:
+        """(pieces of all the rows, width), in and out."""
+        device, shape = embedded.device, (len(lengths), max(lengths))
+        places = torch.arange(shape[1], device=device).expand(shape)
+        is_real = places < torch.tensor(lengths, device=device)[:, None]
+        real = is_real.flatten().nonzero()[:, 0]
+        is_padded = len(real) < is_real.numel()
+        # Padding repeats the piece before it, and the mask hides it.
+        padded = is_real.flatten().cumsum(0) - 1
+        mask = is_real[:, None, None] if is_padded else None
+
+        def attend(qkv: Tensor) -> Tensor:
+            qkv = qkv.index_select(0, padded) if is_padded else qkv
+            query, key, value = qkv.view(*shape, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
+            mixed = F.scaled_dot_product_attention(query, key, value, mask)
+            mixed = mixed.transpose(1, 2).reshape(-1, self.width)
+            return mixed.index_select(0, real) if is_padded else mixed
+
+        x = self.norm(embedded + self.positions[places[is_real]])
+        for layer in self.layers:
+            x = layer(x, attend)
+        return x

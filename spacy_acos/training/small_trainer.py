@@ -1,0 +1,33 @@
+"""Fine-tuning the small model."""
+
+from collections.abc import Sequence
+
+import torch
+
+from ..model.device import compute_dtype
+from ..model.pointer.small import SmallNetwork
+from .small_examples import SmallExample, small_loss
+from .stepping import Stepper
+
+# The encoder's learning rate, as a share of the decoder's.
+_ENCODER_RATE = 0.12
+
+
+class SmallTrainer(Stepper):
+    def __init__(self, network: SmallNetwork, device: torch.device) -> None:
+        self.weights = network.to(device)
+        trained = {name: x for name, x in network.named_parameters() if x.requires_grad}
+        encoder = [trained.pop(name) for name in list(trained) if name.startswith("encoder.")]
+        super().__init__({_ENCODER_RATE: encoder, 1.0: list(trained.values())}, device)
+
+    @torch.enable_grad()
+    def accumulate(self, examples: Sequence[SmallExample], dropout: float) -> dict[str, float]:
+        for module in self.weights.train().modules():
+            if isinstance(module, torch.nn.Dropout):
+                module.p = dropout
+        is_half = compute_dtype(self._device) == torch.bfloat16
+        with torch.autocast(self._device.type, torch.bfloat16, enabled=is_half):
+            loss = small_loss(self.weights, examples)
+        loss.backward()
+        self._accumulated += 1
+        return {"generation": loss.item()}
