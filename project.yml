@@ -14,6 +14,9 @@ vars:
   teacher: bundled  # the model that labels more, and whose encoder the fast workflow builds on
   replayed: 5000  # how many sentences that labels for the bundle workflow
   distilled: 4000  # and for the fast one
+  encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2  # the small model's
+  small_start: ""  # a small.safetensors to go on from, in place of that encoder
+  length: 1.0  # multiplies the small workflow's passes over its data
   table: python -m research.experiments --device ${vars.device} --copies '${vars.copies}'
 
 workflows:
@@ -22,6 +25,7 @@ workflows:
   smoke: [smoke-convert, smoke-fit, smoke-evaluate]
   bundle: [bundle-corpus, bundle-fit, bundle-export]
   fast: [fast-lessons, fast-fit, fast-export]
+  small: [small-teach, small-fit, small-export]
 
 commands:
   - name: assets
@@ -132,6 +136,24 @@ commands:
     help: Calibrate it on dev, score it on test, and add it to the adapter's folder
     script:
       - python -m research.fast.export ${vars.teacher} packages/bundled
+        --device ${vars.device} --copies "${vars.copies}"
+
+  - name: small-teach
+    help: Have the fast model label English reviews
+    script:
+      - python -m research.small.teacher --sentences 16000
+        --device ${vars.device} --copies "${vars.copies}"
+
+  - name: small-fit
+    help: Train the small model on those and on all the labelled data
+    script:
+      - python -m research.small.fit --encoder ${vars.encoder} --start "${vars.small_start}"
+        --length ${vars.length} --seed ${vars.seed} --device ${vars.device} --copies "${vars.copies}"
+
+  - name: small-export
+    help: Calibrate it on dev, score it on test, and add it to the adapter's folder
+    script:
+      - python -m research.small.export ${vars.teacher} packages/bundled
         --device ${vars.device} --copies "${vars.copies}"
 
   # The experiments skip their finished runs themselves.

@@ -75,6 +75,16 @@ def check_replaceable(output: Path) -> None:
         raise AcosError(f"{output} would be replaced, and it is not a model's folder.")
 
 
+def add_weights(model: str, output: Path, weights: Path, name: str) -> None:
+    """Make `output` a copy of the model's folder that also has these weights."""
+    check_replaceable(output)
+    folder = Checkpoint.find(model).folder
+    if folder.resolve() != output.resolve():
+        shutil.copytree(folder, output, dirs_exist_ok=True)
+    shutil.copyfile(weights, output / name)
+    write_checksums(output / CHECKSUMS_FILE, Checkpoint(output).checked_files())
+
+
 def main() -> None:
     parser = create_parser(__doc__)
     parser.add_argument("model")

@@ -1,15 +1,13 @@
 """Add the trained pointer decoder to a model's folder, with its calibration and its card."""
 
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from spacy_acos.model.checkpoint import CHECKSUMS_FILE, POINTER_FILE, Checkpoint
-from spacy_acos.model.integrity import write_checksums
+from spacy_acos.model.checkpoint import POINTER_FILE
 from spacy_acos.model.spec import POINTER
 from spacy_acos.pipeline.loading import generator_of, load_pipeline
 
-from ..bundle.export import add_limit_options, calibrate_and_score, check_replaceable
+from ..bundle.export import add_limit_options, add_weights, calibrate_and_score
 from ..bundle.sources import Sources
 from ..command import create_parser, run_command
 from .fit import TRAINED
@@ -23,12 +21,7 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     add_limit_options(parser)
     args = parser.parse_args()
-    check_replaceable(args.output)
-    folder = Checkpoint.find(args.model).folder
-    if folder.resolve() != args.output.resolve():
-        shutil.copytree(folder, args.output, dirs_exist_ok=True)
-    shutil.copyfile(TRAINED, args.output / POINTER_FILE)
-    write_checksums(args.output / CHECKSUMS_FILE, Checkpoint(args.output).checked_files())
+    add_weights(args.model, args.output, TRAINED, POINTER_FILE)
     nlp = load_pipeline(str(args.output), device=args.device)
     component = generator_of(nlp)
     spec = component.loaded_model.spec

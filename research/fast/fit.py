@@ -7,13 +7,14 @@ import torch
 
 from spacy_acos.atomic import replacing
 from spacy_acos.model.device import choose_device
+from spacy_acos.model.pointer.choices import Labels
 from spacy_acos.model.pointer.decoder import PointerDecoder
 from spacy_acos.model.pointer.storing import save_pointer
 from spacy_acos.pipeline.loading import generator_of, load_pipeline
 
 from ..command import create_parser, run_command
 from .learning import create_optimizer, run_epoch, standardize
-from .lessons import FOLDER, labels_of, read_lessons
+from .lessons import FOLDER, read_lessons
 
 TRAINED = Path("training/fast/pointer.safetensors")
 _STATE = TRAINED.with_name("resume.pt")
@@ -26,7 +27,7 @@ def main() -> None:
     parser.add_argument("model")
     parser.add_argument("--epochs", type=int, default=8)
     args = parser.parse_args()
-    labels = labels_of(generator_of(load_pipeline(args.model)).loaded_model.spec)
+    labels = Labels.of(generator_of(load_pipeline(args.model)).loaded_model.spec)
     lessons = read_lessons()
     torch.manual_seed(0)
     decoder = PointerDecoder(labels, lessons[0].vectors.shape[1], _WIDTH, _DROPOUT)

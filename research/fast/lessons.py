@@ -10,15 +10,14 @@ from tqdm import tqdm
 from spacy_acos.atomic import replacing
 from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.model.device import choose_device
+from spacy_acos.model.extractor import Request
 from spacy_acos.model.loaded import LoadedModel
 from spacy_acos.model.pointer.choices import Labels, write_choices
-from spacy_acos.model.pointer.words import word_vectors
 from spacy_acos.model.settings import DecodingSettings
-from spacy_acos.model.spec import ModelSpec
 from spacy_acos.model.t5.encoding import encode_sources
 from spacy_acos.model.t5.factory import create_network
 from spacy_acos.model.t5.network import Network
-from spacy_acos.model.t5.verbalizer import Request
+from spacy_acos.model.t5.pointing import word_vectors
 from spacy_acos.pipeline.loading import generator_of, load_pipeline
 from spacy_acos.text.normalize import normalize
 
@@ -35,12 +34,6 @@ _SHARD_SIZE = 500
 Sentence = tuple[Request, list[CharQuad] | None]
 
 
-def labels_of(spec: ModelSpec) -> Labels:
-    schemes = {name: spec.domains[name] for name in spec.listed_domains}
-    sentiments = sorted(set.intersection(*({*x.sentiments} for x in schemes.values())))
-    return Labels({name: scheme.categories for name, scheme in schemes.items()}, sentiments)
-
-
 def read_lessons() -> list[Lesson]:
     shards = (torch.load(path) for path in sorted(FOLDER.glob("*.pt")))
     return [Lesson(*fields) for shard in shards for fields in shard]
@@ -50,14 +43,13 @@ def read_lessons() -> list[Lesson]:
 def make_lessons(
     sentences: Sequence[Sentence], model: LoadedModel, encoder: Network
 ) -> Iterator[Lesson]:
-    verbalizer, labels = model.verbalizer, labels_of(model.spec)
+    verbalizer, labels = model.verbalizer, Labels.of(model.spec)
     unlabelled = [request for request, quads in sentences if quads is None]
     taught = iter(model.extract(unlabelled, DecodingSettings()))
-    spell = verbalizer.tokenizer.spell
-    requests = [Request(passage.respell(spell), domain) for (passage, domain), _ in sentences]
+    requests = verbalizer.respell([request for request, _ in sentences])
     sources = verbalizer.tokenizer.encode(list(map(verbalizer.source, requests)))
     rows = zip(requests, sentences, sources, encode_sources(encoder, sources), strict=True)
-    for (passage, domain), (_, quads), source, memory in rows:
+    for (passage, domain, *_), (_, quads), source, memory in rows:
         quads = next(taught).quads if quads is None else quads
         vectors = word_vectors(memory, source, passage, verbalizer.tokenizer)
         yield Lesson(vectors.half().cpu(), domain, write_choices(quads, passage, domain, labels))

@@ -12,6 +12,7 @@ from spacy_acos.model.checkpoint import BUNDLED_FOLDER
 from spacy_acos.model.device import choose_device
 from spacy_acos.model.hub import Pretrained
 from spacy_acos.model.lanes import batches_within
+from spacy_acos.model.pointer.choices import Labels
 from spacy_acos.model.pointer.small import SmallNetwork
 from spacy_acos.model.pointer.storing import load_small, save_small
 from spacy_acos.model.spec import ModelSpec
@@ -20,7 +21,6 @@ from spacy_acos.training.small_examples import SmallExample
 from spacy_acos.training.small_trainer import SmallTrainer
 
 from ..command import create_parser, run_command
-from ..fast.lessons import labels_of
 from .corpus import examples
 
 TRAINED = Path("training/small/small.safetensors")
@@ -40,7 +40,7 @@ def batches(ordered: Sequence[SmallExample], chance: random.Random) -> Iterator[
 
 
 def first_network(encoder: str, start: Path | None) -> SmallNetwork:
-    labels = labels_of(ModelSpec.load(BUNDLED_FOLDER))
+    labels = Labels.of(ModelSpec.load(BUNDLED_FOLDER))
     network = load_small(start) if start else SmallNetwork(Pretrained(encoder), labels)
     network.decoder = network.decoder.relabelled(labels)
     return network

@@ -10,7 +10,6 @@ from ..corpus.conversion import load_labelled
 from ..corpus.record import Record, quads_of
 from ..corpus.statistics import statistics
 from ..errors import AcosError, counted
-from ..model.checkpoint import BUNDLED
 from ..pipeline.settings import AUTO
 from .convert import add_read_options, read_options
 from .options import add_overwrite_option, format_table, tell
@@ -28,8 +27,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, help="the pipeline's folder")
     parser.add_argument("--domain", help=f"a name for your categories (default: {_DEFAULT_DOMAIN})")
     parser.add_argument("--dev", type=Path, help="labels to score on (default: a fifth of FILE)")
-    parser.add_argument("--model", default=BUNDLED, help="where training starts")
-    parser.add_argument("--epochs", type=_positive, help="default: 3 to 15, by the data's size")
+    parser.add_argument(
+        "--model", help="where training starts (default: bundled for English, and else small)"
+    )
+    parser.add_argument("--epochs", type=_positive, help="default: by the data's size")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--device", default="auto", help="auto, cpu, cuda or cuda:N")
     add_read_options(parser)
@@ -46,6 +47,7 @@ def run(args: Namespace) -> int:
     # Here, since SciPy's optimisers would slow the start of every other command.
     from ..training.run import Run
     from ..training.split import hold_out
+    from ..training.start import usual_start
 
     paths = [*args.files, *filter(None, [args.dev])]
     _check_output(args.output, [*paths, *filter(None, [args.categories])], args.overwrite)
@@ -57,7 +59,9 @@ def run(args: Namespace) -> int:
     if not quads_of(train):
         raise AcosError("The labels hold no quad, so there is nothing to learn.")
     tell(f"{counted(len(train), 'text')} to train on, and {len(dev):,} to score on.")
-    settings = {name: getattr(args, name) for name in ("model", "device", "epochs", "seed")}
+    settings = {name: getattr(args, name) for name in ("device", "epochs", "seed")}
+    settings["model"] = args.model or usual_start(train)
+    tell(f"Starting from the model {settings['model']}.")
     training = Run(
         train=train, dev=dev, domain=domain, output=args.output, tell=tell,
         skip_bad=args.skip_bad, **settings,

@@ -6,6 +6,7 @@ import os
 import shutil
 import tempfile
 import weakref
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,15 +14,17 @@ from typing import Any
 from ..errors import AcosError
 from . import integrity
 from .hub import download, is_commit
-from .spec import SPEC_FILE, WORDS_FILE, ModelSpec
+from .spec import SMALL, SPEC_FILE, WORDS_FILE, ModelSpec
 from .t5.adapter import check_adapter_config
 
 BUNDLED = "bundled"
 # The same files, read with the pointer decoder in place of T5's.
 FAST = "fast"
+BUNDLED_NAMES = (BUNDLED, FAST, SMALL)
 BUNDLED_FOLDER = Path(__file__).parent.parent / "bundled"
 ADAPTER_CONFIG = "adapter_config.json"
 POINTER_FILE = "pointer.safetensors"
+SMALL_FILE = "small.safetensors"
 CHECKSUMS_FILE = "weights.sfv"
 _T5_CONFIG = "config.json"
 
@@ -43,20 +46,27 @@ class Checkpoint:
 
     @classmethod
     def find(cls, name: str, revision: str | None = None) -> "Checkpoint":
-        if name in (BUNDLED, FAST):
-            checkpoint = cls(BUNDLED_FOLDER)
+        if name in BUNDLED_NAMES:
+            checkpoint = (SmallCheckpoint if name == SMALL else Checkpoint)(BUNDLED_FOLDER)
         elif (folder := Path(name).expanduser()).is_dir():
-            checkpoint = cls(_model_folder(folder))
+            checkpoint = checkpoint_in(_model_folder(folder))
         else:
-            checkpoint = cls(download(name, revision), name)
+            checkpoint = checkpoint_in(download(name, revision), name)
         checkpoint.check()
         return checkpoint
 
-    @classmethod
-    def temporary(cls) -> "Checkpoint":
-        """An empty folder that lasts as long as this object."""
-        checkpoint = cls(Path(tempfile.mkdtemp(prefix="spacy-acos-")))
-        weakref.finalize(checkpoint, _remove, checkpoint.folder, os.getpid())
+    @staticmethod
+    def temporary(fill: Callable[[Path], object], origin: str) -> "Checkpoint":
+        """In a folder that `fill` writes, and that lasts as long as the result."""
+        folder = Path(tempfile.mkdtemp(prefix="spacy-acos-"))
+        try:
+            fill(folder)
+        except BaseException:
+            shutil.rmtree(folder)
+            raise
+        checkpoint = checkpoint_in(folder)
+        checkpoint.origin = origin
+        weakref.finalize(checkpoint, _remove, folder, os.getpid())
         return checkpoint
 
     def check(self) -> None:
@@ -72,6 +82,9 @@ class Checkpoint:
                 )
             for path in self.folder.glob("tokenizer*.json"):
                 integrity.read_json_object(path)
+        self._check_weights(weights)
+
+    def _check_weights(self, weights: list[Path]) -> None:
         checksums = self.folder / CHECKSUMS_FILE
         for path in weights:
             integrity.check_weights_file(path)
@@ -126,9 +139,22 @@ class Checkpoint:
     def pointer_file(self) -> Path | None:
         return path if (path := self.folder / POINTER_FILE).exists() else None
 
+    @property
+    def small(self) -> "SmallCheckpoint | None":
+        """The small model beside this one, for the languages that T5 does not read."""
+        return SmallCheckpoint(self.folder) if (self.folder / SMALL_FILE).exists() else None
+
+    def _companions(self) -> list[Path]:
+        paths = (self.folder / name for name in (POINTER_FILE, SMALL_FILE))
+        return [path for path in paths if path.exists()]
+
     def checked_files(self) -> list[Path]:
         """Those that have a checksum."""
-        return [*self.weight_files(), *filter(None, [self.pointer_file])]
+        return [*self.weight_files(), *self._companions()]
+
+    def fetch_base(self) -> Path:
+        """Download the pretrained weights that these build on, unless they are cached."""
+        return self.base.folder
 
     def files(self) -> list[Path]:
         """T5's weights, configs and tokenizer, without the spec."""
@@ -136,7 +162,7 @@ class Checkpoint:
         return self.weight_files() + [x for x in others if x.name not in (SPEC_FILE, WORDS_FILE)]
 
     def copy_to(self, folder: Path) -> None:
-        for path in (*self.files(), *filter(None, [self.pointer_file])):
+        for path in (*self.files(), *self._companions()):
             shutil.copyfile(path, folder / path.name)
 
     def pin_in(self, folder: Path) -> None:
@@ -174,6 +200,37 @@ class Checkpoint:
             return model
         adapted = attach_adapter(model, self.folder, self.origin, trainable=keep_adapter)
         return adapted if keep_adapter else adapted.merge_and_unload()
+
+
+class SmallCheckpoint(Checkpoint):
+    """The small model's one file, whatever else is in its folder."""
+
+    is_adapter, pointer_file, small = False, None, None
+
+    def check(self) -> None:
+        self._check_weights(self.files())
+
+    def weight_files(self) -> list[Path]:
+        return [self.folder / SMALL_FILE]
+
+    def files(self) -> list[Path]:
+        return self.weight_files()
+
+    def _companions(self) -> list[Path]:
+        return []
+
+    def fetch_base(self) -> Path:
+        from .pointer.storing import base_of
+
+        return base_of(self.folder / SMALL_FILE).fetch()
+
+
+def checkpoint_in(folder: Path, hub_id: str | None = None) -> Checkpoint:
+    has_t5 = any(
+        (folder / name).exists() for name in (ADAPTER_CONFIG, _T5_CONFIG, *_ADAPTER_WEIGHTS)
+    )
+    is_small = (folder / SMALL_FILE).exists() and not has_t5
+    return (SmallCheckpoint if is_small else Checkpoint)(folder, hub_id)
 
 
 def _model_folder(folder: Path) -> Path:

@@ -2,23 +2,33 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..formats.codec import ParsedTarget
+from ..text.normalize import Passage
 from .calibration import Calibration, Candidates
 from .settings import DecodingSettings
-from .t5.verbalizer import Request, Verbalizer
+from .spec import ModelSpec
 from .voting import MAJORITY
 
 
+class Request(NamedTuple):
+    passage: Passage
+    domain: str
+    # The whole review, into which the passage's offsets point. Only the small model reads it.
+    text: str = ""
+    lang: str = "en"
+
+
 class Extractor(ABC):
-    def __init__(self, verbalizer: Verbalizer) -> None:
-        self._verbalizer = verbalizer
+    def __init__(self, spec: ModelSpec) -> None:
+        self._spec = spec
 
     def extract(
         self, requests: Sequence[Request], settings: DecodingSettings
     ) -> list[ParsedTarget]:
         uncalibrated = MAJORITY if settings.decoding == "vote" else Calibration()
-        spec = self._verbalizer.spec
+        spec = self._spec
         calibration = spec.calibration.get(spec.calibration_key(settings.decoding), uncalibrated)
         proposals = self.propose(requests, settings, calibration)
         return [
@@ -31,7 +41,3 @@ class Extractor(ABC):
         self, requests: Sequence[Request], settings: DecodingSettings, calibration: Calibration
     ) -> list[Candidates]:
         """Everything that the model finds, with its raw probabilities."""
-
-    def _respell(self, requests: Sequence[Request]) -> list[Request]:
-        spell = self._verbalizer.tokenizer.spell
-        return [Request(passage.respell(spell), domain) for passage, domain in requests]

@@ -13,11 +13,11 @@ from ..formats.codec import ParsedTarget
 from ..text.domains import DomainClassifier
 from .checkpoint import BUNDLED_FOLDER, FAST, Checkpoint
 from .device import choose_device
-from .extractor import Extractor
+from .extractor import Extractor, Request
 from .settings import DecodingSettings, ModelSettings
-from .spec import POINTER, SPEC_FILE, ModelSpec
+from .spec import POINTER, SMALL, SPEC_FILE, ModelSpec
 from .t5.tokenizer import Tokenizer
-from .t5.verbalizer import Request, Verbalizer
+from .t5.verbalizer import Verbalizer
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class LoadedModel:
     # These take the place of what `settings.model` names.
     given_checkpoint: Checkpoint | None = None
     given_spec: ModelSpec | None = None
-    # A transformers or peft model that has been trained from the checkpoint.
+    # A transformers or peft model, or a small network, that has been trained from the checkpoint.
     trained_weights: Any = None
     # An engine reuses its buffers, so threads take turns.
     _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
@@ -46,13 +46,18 @@ class LoadedModel:
         """Whether asking for the spec is sure to download nothing."""
         return bool(self.given_checkpoint or "checkpoint" in vars(self))
 
+    @property
+    def is_ready(self) -> bool:
+        return "extractor" in vars(self)
+
     @cached_property
     def stored_spec(self) -> ModelSpec | None:
         """None for a T5 that this package has not trained."""
         if self.given_spec:
             return self.given_spec
         spec = self.checkpoint.spec()
-        return replace(spec, decoder=POINTER) if spec and self.settings.model == FAST else spec
+        decoder = {FAST: POINTER, SMALL: SMALL}.get(self.settings.model)
+        return replace(spec, decoder=decoder) if spec and decoder else spec
 
     @cached_property
     def spec(self) -> ModelSpec:
@@ -65,7 +70,22 @@ class LoadedModel:
             stacklevel=2,
         )
         bundled = ModelSpec.load(BUNDLED_FOLDER)
-        return replace(bundled, formats=bundled.formats[:1], calibration={}, language=None)
+        return ModelSpec(
+            bundled.formats[:1],
+            bundled.domains,
+            bundled.max_target_length,
+            {},
+            bundled.domain_words,
+        )
+
+    @cached_property
+    def multilingual(self) -> "LoadedModel | None":
+        """The small model that was saved beside this one. Training leaves it behind."""
+        small = self.checkpoint.small if self.spec.small_languages else None
+        return small and LoadedModel(self.settings, small, replace(self.spec, decoder=SMALL))
+
+    def reader_of(self, lang: str) -> "LoadedModel | None":
+        return next((x for x in (self, self.multilingual) if x and x.spec.reads(lang)), None)
 
     @cached_property
     def verbalizer(self) -> Verbalizer:
@@ -77,10 +97,12 @@ class LoadedModel:
 
     @cached_property
     def extractor(self) -> Extractor:
-        from .factory import create_extractor
+        from .factory import create_extractor, create_small_extractor
 
         weights = self.checkpoint if self.trained_weights is None else self.trained_weights
         device = choose_device(self.settings.device)
+        if self.spec.decoder == SMALL:
+            return create_small_extractor(self.spec, weights, self.settings.engine, device)
         return create_extractor(self.verbalizer, weights, self.settings.engine, device)
 
     def extract(
@@ -93,12 +115,18 @@ class LoadedModel:
         with self._lock:
             return self.extractor.extract(requests, settings)
 
+    def fetch(self) -> None:
+        """Download all that any text could need."""
+        for model in filter(None, (self, self.multilingual)):
+            model.checkpoint.fetch_base()
+
     @property
     def weights_fingerprint(self) -> str:
         """Of those that decide the quads, which a decoder that only drafts does not."""
         pointer = self.checkpoint.pointer_file if self.spec.decoder == POINTER else None
         digest = hashlib.sha256(pointer.read_bytes()).hexdigest() if pointer else ""
-        return self.checkpoint.fingerprint + digest
+        foreign = self.multilingual.weights_fingerprint if self.multilingual else ""
+        return self.checkpoint.fingerprint + digest + foreign
 
     @property
     def fingerprint(self) -> str:

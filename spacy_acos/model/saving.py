@@ -9,11 +9,11 @@ from pathlib import Path
 
 from ..atomic import replacing
 from ..errors import AcosError
-from .checkpoint import CHECKSUMS_FILE, Checkpoint
+from .checkpoint import CHECKSUMS_FILE, SMALL_FILE, Checkpoint, checkpoint_in
 from .integrity import write_checksums
 from .loaded import LoadedModel
 from .settings import ModelSettings
-from .spec import SPEC_FILE, ModelSpec
+from .spec import SMALL, SPEC_FILE, ModelSpec
 
 
 def save_model(model: LoadedModel, folder: Path) -> None:
@@ -24,10 +24,14 @@ def save_model(model: LoadedModel, folder: Path) -> None:
             model.checkpoint.copy_to(unfinished)
             if model.checkpoint.is_unpinned:
                 model.checkpoint.base.pin_in(unfinished)
+        elif model.spec.decoder == SMALL:
+            from .pointer.storing import save_small
+
+            save_small(model.trained_weights, unfinished / SMALL_FILE)
         else:
             _save_trained_weights(model, unfinished)
         model.spec.save(unfinished)
-        weight_files = Checkpoint(unfinished).checked_files()
+        weight_files = checkpoint_in(unfinished).checked_files()
         write_checksums(unfinished / CHECKSUMS_FILE, weight_files)
         for path in weight_files:
             # safetensors writes for the owner alone.
@@ -52,11 +56,11 @@ def _save_trained_weights(model: LoadedModel, folder: Path) -> None:
 
 def load_model(folder: Path, settings: ModelSettings) -> LoadedModel:
     """Takes a copy, so that the model outlives the folder that it came from."""
-    spec, saved = ModelSpec.load(folder), Checkpoint(folder)
+    spec, saved = ModelSpec.load(folder), checkpoint_in(folder)
     saved.check()
-    checkpoint = Checkpoint.temporary()
-    checkpoint.origin = saved.origin
-    saved.copy_to(checkpoint.folder)
+    checkpoint = Checkpoint.temporary(saved.copy_to, saved.origin)
+    # A service must not start, and then fail at its first request.
+    checkpoint.fetch_base()
     return LoadedModel(settings, checkpoint, spec)
 
 
@@ -68,10 +72,11 @@ def model_to_files(model: LoadedModel) -> dict[str, bytes]:
 
 
 def model_from_files(files: Mapping[str, bytes], settings: ModelSettings) -> LoadedModel:
-    checkpoint = Checkpoint.temporary()
-    checkpoint.origin = "the pipeline's bytes"
-    for name, content in files.items():
-        (checkpoint.folder / Path(name).name).write_bytes(content)
+    def write(folder: Path) -> None:
+        for name, content in files.items():
+            (folder / Path(name).name).write_bytes(content)
+
+    checkpoint = Checkpoint.temporary(write, "the pipeline's bytes")
     try:
         spec = ModelSpec.load(checkpoint.folder)
         checkpoint.check()
@@ -80,4 +85,5 @@ def model_from_files(files: Mapping[str, bytes], settings: ModelSettings) -> Loa
         message = str(error).replace(f"{checkpoint.folder}{os.sep}", "")
         message = message.replace(str(checkpoint.folder), "them")
         raise AcosError(f"In {checkpoint.origin}: {message}") from None
+    checkpoint.fetch_base()
     return LoadedModel(settings, checkpoint, spec)

@@ -14,10 +14,12 @@ from ..formats.scheme import Scheme
 from .calibration import Calibration
 from .integrity import damaged, read_json_object
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 SPEC_FILE = "acos.json"
 WORDS_FILE = "domain_words.json"
-T5, POINTER = "t5", "pointer"
+T5, POINTER, SMALL = "t5", "pointer", "small"
+# A model has the lowest version that can hold it, so that others keep their fingerprint.
+_VERSIONS = {T5: 2, POINTER: 3, SMALL: FORMAT_VERSION}
 
 _NUMBER = (int, float)
 _KIND_NAMES = {
@@ -40,8 +42,15 @@ class ModelSpec:
     domain_words: dict[str, dict[str, int]] = field(default_factory=dict)
     # "en" for a model that reads nothing else, so that other text is noted and not guessed at.
     language: str | None = None
-    # Which decoder gives the quads. The calibration may have entries for both.
+    # Which decoder gives the quads. The calibration may have entries for each.
     decoder: str = T5
+    # Those that the small model reads, whether it is this model or stands beside it.
+    small_languages: list[str] = field(default_factory=list)
+
+    def reads(self, lang: str) -> bool:
+        if self.decoder == SMALL:
+            return lang in self.small_languages
+        return self.language != "en" or lang == "en"
 
     def calibration_key(self, decoding: str) -> str:
         return decoding if self.decoder == T5 else f"{self.decoder} {decoding}"
@@ -62,16 +71,17 @@ class ModelSpec:
 
     def to_files(self) -> dict[str, str]:
         fields: dict[str, Any] = {
-            "format_version": 2,
+            "format_version": _VERSIONS[self.decoder],
             "formats": self.formats,
             "domains": {name: asdict(scheme) for name, scheme in self.domains.items()},
             "max_target_length": self.max_target_length,
             "language": self.language,
             "calibration": {name: fitted.to_json() for name, fitted in self.calibration.items()},
         }
-        # Only a model that needs the newer version has it, so that others keep their fingerprint.
         if self.decoder != T5:
-            fields |= {"format_version": FORMAT_VERSION, "decoder": self.decoder}
+            fields["decoder"] = self.decoder
+        if self.small_languages:
+            fields["small_languages"] = self.small_languages
         return {
             SPEC_FILE: json.dumps(fields, indent=1) + "\n",
             WORDS_FILE: json.dumps(self.domain_words, separators=(",", ":")) + "\n",
@@ -96,7 +106,8 @@ class ModelSpec:
             language = fields.get("language")
             _require(isinstance(language, str | None), "language must be a string or null")
             decoder = fields.get("decoder", T5)
-            _require(decoder in (T5, POINTER), f"decoder must be {T5!r} or {POINTER!r}")
+            _require(decoder in _VERSIONS, f"decoder must be one of {', '.join(_VERSIONS)}")
+            small_languages = _list_of(fields.get("small_languages", []), str, "small_languages")
             _require(formats, "formats is empty")
             _require(any(scheme.listed for scheme in domains.values()), "it lists no domain")
             _require(length > 0, "max_target_length must be at least 1")
@@ -105,7 +116,7 @@ class ModelSpec:
             for name, counts in words.items():
                 least = min(_values_of(counts, _NUMBER, name).values(), default=0)
                 _require(least >= 0, f"{name} has a negative count")
-        return cls(formats, domains, length, calibration, words, language, decoder)
+        return cls(formats, domains, length, calibration, words, language, decoder, small_languages)
 
 
 def _read_scheme(fields: dict[str, Any], domain: str) -> Scheme:

@@ -19,22 +19,21 @@ from ..doc.span_group import write_span_group
 from ..doc.storage import Window, write_windows
 from ..errors import AcosWarning
 from ..formats.scheme import Scheme
-from ..model.checkpoint import BUNDLED, FAST
+from ..model.checkpoint import BUNDLED_NAMES
 from ..model.loaded import LoadedModel
 from ..model.saving import load_model, model_from_files, model_to_files, save_model
-from ..text.normalize import Passage, normalize
+from ..text.normalize import Passage
 from ..text.windows import SpanGetter, passages
 from ..topics.categorizer import Categorizer
 from ..training.session import TrainingSession
 from ..training.settings import TrainingSettings, takes_training_settings
 from .categories import apply_categories, check_config_can_hold, with_category
+from .domain_choice import choose_shared_domain
 from .prediction import predict_windows
 from .settings import AUTO, Settings
 
 # A GPU is only kept busy by thousands of sentences, so it reads this many batches at a time.
 _GPU_BATCHES = 4
-# The start of a review is enough to tell its field.
-_SAMPLE_CHARACTERS = 2000
 
 
 class AcosGenerator(TrainablePipe):
@@ -82,7 +81,7 @@ class AcosGenerator(TrainablePipe):
         """The categories. spaCy asks at every `nlp.meta`, which is no reason for a download."""
         if self._categorizer:
             return tuple(self._categorizer.labels)
-        if self.settings.model.model not in (BUNDLED, FAST) and not self.loaded_model.is_located:
+        if self.settings.model.model not in BUNDLED_NAMES and not self.loaded_model.is_located:
             return ()
         return tuple(sorted({label for scheme in self._schemes() for label in scheme.categories}))
 
@@ -92,8 +91,7 @@ class AcosGenerator(TrainablePipe):
 
     def choose_domain(self, texts: Iterable[str]) -> str:
         """One domain for all the texts. "auto" if they mix fields and there is no `general`."""
-        words = (normalize(text[:_SAMPLE_CHARACTERS]).words for text in texts)
-        return self.loaded_model.domain_classifier.choose_for_all(filter(None, words)) or AUTO
+        return choose_shared_domain(texts, self.loaded_model)
 
     def passages(self, docs: list[Doc]) -> list[list[Passage]]:
         return [passages(spans, self.settings.max_words) for spans in self._get_spans(docs)]

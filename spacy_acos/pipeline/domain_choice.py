@@ -1,5 +1,6 @@
 """Who decides a Doc's domain: the component's setting, then the user, then the Doc's words."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from spacy.tokens import Doc
@@ -7,8 +8,12 @@ from spacy.tokens import Doc
 from ..doc.storage import read_windows
 from ..model.loaded import LoadedModel
 from ..text.domains import GENERAL
-from ..text.normalize import Passage
+from ..text.language import ENGLISH, identify
+from ..text.normalize import Passage, normalize
 from .settings import AUTO, Settings
+
+# The start of a review is enough to tell its field.
+_SAMPLE_CHARACTERS = 2000
 
 
 class DomainChoice(NamedTuple):
@@ -18,7 +23,7 @@ class DomainChoice(NamedTuple):
 
 
 def choose_doc_domain(
-    doc: Doc, passages: list[Passage], model: LoadedModel, settings: Settings
+    doc: Doc, passages: list[Passage], is_english: bool, model: LoadedModel, settings: Settings
 ) -> DomainChoice:
     if settings.domain != AUTO:
         return DomainChoice(settings.domain)
@@ -30,7 +35,23 @@ def choose_doc_domain(
     if domain and domain != AUTO and not is_gold_only:
         model.spec.check_domain(domain)
         return DomainChoice(domain, is_set=True)
-    if settings.categories is not None and GENERAL in model.spec.domains:
+    if (settings.categories is not None or not is_english) and _has_general(model):
         return DomainChoice(GENERAL)
     words = (word for passage in passages for word in passage.words)
     return DomainChoice(model.domain_classifier.choose(words))
+
+
+def choose_shared_domain(texts: Iterable[str], model: LoadedModel) -> str:
+    starts = [text[:_SAMPLE_CHARACTERS] for text in texts]
+    if _has_general(model):
+        english = [text for text in starts if identify([text])[0].code == ENGLISH]
+        if 2 * len(english) < len(starts):
+            return GENERAL
+        starts = english
+    words = (normalize(text).words for text in starts)
+    return model.domain_classifier.choose_for_all(filter(None, words)) or AUTO
+
+
+def _has_general(model: LoadedModel) -> bool:
+    """The words that tell the special domains are English ones, so other text goes there."""
+    return GENERAL in model.spec.listed_domains

@@ -8,7 +8,7 @@ from spacy.language import Language
 from thinc.api import ConfigValidationError
 
 from ..errors import AcosError
-from ..model.checkpoint import BUNDLED, FAST
+from ..model.checkpoint import BUNDLED_NAMES
 from .component import AcosGenerator
 from .factory import FACTORY
 
@@ -24,7 +24,7 @@ def load_pipeline(model: str | None = None, **settings: Any) -> Language:
 
 def _pipeline_folder(model: str | None) -> Path | None:
     # Our own names come before a folder or a package that happens to share one.
-    if not model or model in (BUNDLED, FAST):
+    if not model or model in BUNDLED_NAMES:
         return None
     if (Path(model) / "config.cfg").exists():
         return Path(model)

@@ -43,7 +43,11 @@ def runs_on(lines: Sequence[str], at: int) -> bool:
     if _ITEM.match(following) or line.endswith(":"):
         return False
     last = line.rsplit(maxsplit=1)[-1].lower()
-    if last in _UNFINISHED or last.endswith(("n't", "n’t", ",", "&")) or following[0] in ",.;)":
+    if (
+        last in _UNFINISHED
+        or last.endswith(("n't", "n’t", ",", "&", *"，、،"))
+        or following[0] in ",.;)"
+    ):
         return True
     if following[0].islower():
         return not _is_lower_case_list(lines, at)

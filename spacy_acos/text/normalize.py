@@ -48,6 +48,10 @@ class Passage:
     def key_starts(self) -> list[int]:
         return [0, *accumulate(map(len, self.words))]
 
+    @property
+    def extent(self) -> Range:
+        return self.chars((0, len(self.words)))
+
     def chars(self, words: Range) -> Range:
         return self.offsets[words[0]][0], self.offsets[words[1] - 1][1]
 

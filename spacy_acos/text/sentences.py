@@ -3,27 +3,38 @@
 import re
 from collections.abc import Iterator
 
+import regex
+
 from .lines import runs_on
 from .markup import shown
 from .symbols import emoji_ranges
 
 _LINE = re.compile(r"\S(?:[^\n\r\v\f\x85\u2028\u2029]*\S)?")
 _LINE_BREAK = re.compile(r"\r{0,2}\n|[\r\v\x85\u2028]")
+# Those of Chinese and Japanese, Indian scripts, Arabic, Armenian, Ethiopic, Burmese and Khmer.
+_OTHER_STOPS = "。｡！？।॥؟۔։።፧။។"
+# Thai and Lao have no stop. A space ends a clause, and it ends a sentence of this many characters.
+_THAI, _LONG_THAI_SENTENCE = "\u0e01-\u0edf", 60
 _STOP = re.compile(
-    r"""
+    rf"""
     (?:https?://|www\.)\S*[\w/]
-    | (?P<stop>[.!?…。！？]++(?:\ [.!?…]++)*+) [)\]”’"'」]*+ (?P<gap>\s*+)
+    | (?P<stop>[.!?…{_OTHER_STOPS}]++(?:\ [.!?…]++)*+) [)\]”’"'」』）»]*+ (?P<gap>\s*+)
+    | (?<=[{_THAI}])(?P<pause>\ ++)(?=[{_THAI}])
     """,
     re.VERBOSE,
 )
+# These scripts need no space after a stop.
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]")
 _WORD_BEFORE = re.compile(r"(['’] ?)?(\w*)( ?)$")
 _CAPITALIZED = re.compile(r"(?<=[a-z])[.!?…]++(?:[A-Z][a-z]|I\b)")
 _ABBREVIATIONS = frozenset(
     """
     dr mr mrs ms st vs approx oz lb lbs min ave prof jr mt inc co corp ltd bros jan feb apr aug
-    sep sept oct nov dec
+    sep sept oct nov dec bzw ca evtl ggf inkl zzgl nr str std sr sra srta dra mme mlle bijv руб
     """.split()  # noqa: SIM905
 )
+# German writes an ordinal with a stop, as in "am 3. März".
+_ORDINAL = re.compile(r"\b(?i:(?<!I )am|vom|zum|zur|beim|im|de[mnrs]|das|seit|jede[mnr]?) \d\d?$")
 
 
 def sentence_starts(text: str) -> list[int]:
@@ -52,14 +63,16 @@ def _starts(text: str, lines: list[re.Match[str]], symbols: dict[int, int]) -> I
     texts = [line[0] for line in lines]
     yield lines[0].start()
     for at, line in enumerate(lines):
-        is_closed = False
+        is_closed, begun = False, line.start()
         for stop in _STOP.finditer(text, *line.span()):
-            if stop["stop"]:
+            if stop["pause"] and stop.start() - begun >= _LONG_THAI_SENTENCE:
+                yield (begun := stop.end())
+            elif stop["stop"]:
                 start = _after_trailing_emoji(text, stop.end(), line.end(), symbols)
                 if start == line.end():
                     is_closed = True
                 elif _ends_sentence(stop, line.start(), text[start]):
-                    yield start
+                    yield (begun := start)
         if at + 1 < len(lines) and (is_closed or not runs_on(texts, at)):
             yield lines[at + 1].start()
 
@@ -76,7 +89,7 @@ def _ends_sentence(stop: re.Match[str], line_start: int, following: str) -> bool
     text, marks, start = stop.string, stop["stop"], stop.start()
     if following in ",;)":
         return False
-    if marks[-1] in "。！？":
+    if marks[-1] in _OTHER_STOPS or (marks[-1] in "!?" and _UNSPACED.match(following)):
         return True
     if text[stop.end()] == following and not stop["gap"] and not _CAPITALIZED.match(text, start):
         return False
@@ -86,7 +99,9 @@ def _ends_sentence(stop: re.Match[str], line_start: int, following: str) -> bool
     before = _WORD_BEFORE.search(text, max(start - 10, line_start), start)
     apostrophe, word, space = before.groups() if before else (None, "", "")
     if word.isdigit():
+        if _ORDINAL.search(text, max(start - 10, line_start), start):
+            return False
         # A list's number, or "9.50" as tokenised text spells it.
         return start - line_start != len(word) and not (space and following.isdigit())
-    is_initial = len(word) == 1 and word.isalpha() and not apostrophe
+    is_initial = len(word) == 1 and word.lower() != word.upper() and not apostrophe
     return not is_initial and word.lower() not in _ABBREVIATIONS

@@ -19,7 +19,7 @@ SpanGetter = Callable[[list[Doc]], list[list[Span]]]
 
 # The label of a span in which a sentence may end inside a token, as in "cold.<br>The".
 _UNDIVIDED = "SENTENCES"
-_CLAUSE_MARKS = {".", "!", "?", ";", ",", ":", "…"}
+_CLAUSE_MARKS = {".", "!", "?", ";", ",", ":", "…", "。", "、", "،", "؛", "।"}
 _CONJUNCTIONS = {"but", "and", "so", "because", "although", "however", "then", "while"}
 # Bounds a window's length in pieces where its "words" are URLs or keyboard mashing.
 _CHARS_PER_WORD = 8

@@ -9,10 +9,12 @@ from spacy.scorer import PRFScore
 
 from ..corpus.record import Record
 from ..model.calibration import Calibration, Candidates
+from ..model.extractor import Request
 from ..model.settings import DecodingSettings
-from ..model.t5.verbalizer import Request
 from ..pipeline.loading import generator_of
 from ..pipeline.scorer import Key, key_of
+from ..text.language import ENGLISH, identify
+from ..text.normalize import Passage
 
 # With no cut, the model writes quads for every sentence, so that any cut can be tried afterwards.
 _ALWAYS_WRITE = Calibration(recall_first=True)
@@ -34,7 +36,7 @@ def collect(nlp: Language, records: Sequence[Record], decoding: str) -> list[Cas
     component = generator_of(nlp)
     divided = component.passages([nlp.make_doc(record.text) for record in records])
     groups = [
-        [Request(passage, str(record.domain)) for passage in passages if passage.has_content]
+        _requests(record, [passage for passage in passages if passage.has_content])
         for record, passages in zip(records, divided, strict=True)
     ]
     requests = [request for group in groups for request in group]
@@ -48,6 +50,14 @@ def collect(nlp: Language, records: Sequence[Record], decoding: str) -> list[Cas
             [next(candidates) for _ in group],
         )
         for record, group in zip(records, groups, strict=True)
+    ]
+
+
+def _requests(record: Record, passages: Sequence[Passage]) -> list[Request]:
+    languages = identify([record.text[slice(*x.extent)] for x in passages])
+    return [
+        Request(passage, str(record.domain), record.text, language.code or ENGLISH)
+        for passage, language in zip(passages, languages, strict=True)
     ]
 
 

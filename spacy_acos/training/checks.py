@@ -22,7 +22,9 @@ def passage_fault(gold: GoldPassage, target_length: int, verbalizer: Verbalizer)
     words = [word for word in gold.passage.words if word[0].isalpha()]
     lost = sum(len(word) for word in words if UNKNOWN in verbalizer.tokenizer.spell(word))
     if 2 * lost > sum(map(len, words)):
-        return "the tokenizer cannot spell most of this text; use a multilingual model, such as mT5"
+        return (
+            "the tokenizer cannot spell most of this text; start from the model small, or from mT5"
+        )
     limit = verbalizer.spec.max_target_length
     if target_length > limit:
         return f"the target has {target_length} tokens, and max_target_length is {limit}"
@@ -38,9 +40,12 @@ def report_faults(faults: list[str], *, skip_bad: bool) -> None:
         _warn(summarize(f"Skipping {len(faults)} sentences", faults))
 
 
-def check_training_data(gold: Sequence[GoldPassage], verbalizer: Verbalizer) -> None:
+def check_has_facts(gold: Sequence[GoldPassage]) -> None:
     if all(item.quads for item in gold):
         _warn("Every training sentence has an opinion, so the model will see one in plain facts.")
+
+
+def check_targets(gold: Sequence[GoldPassage], verbalizer: Verbalizer) -> None:
     if lossy := [item.origin for item in gold if not _reads_back(item, verbalizer)]:
         what = "sentences have quads that cannot be read back from their target"
         _warn(summarize(f"{len(lossy)} {what}", lossy, 3))

@@ -63,7 +63,7 @@ def gold_passages(doc: Doc, get_passages: PassageGetter, domain: str | None) -> 
         for window in windows
         for quad in window.quads
     ]
-    ranges = [passage.chars((0, len(passage.words))) for passage in get_passages([doc])[0]]
+    ranges = [passage.extent for passage in get_passages([doc])[0]]
     for chars, _ in located:
         joined = [other for other in ranges if overlap(other, chars)]
         if len(joined) > 1 and not any(a <= chars[0] and chars[1] <= b for a, b in joined):

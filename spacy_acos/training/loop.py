@@ -17,9 +17,19 @@ from ..pipeline.factory import FACTORY
 
 _CONFIGS = Path(__file__).parent.parent / "configs"
 _SENTENCES_IN_A_BATCH = 8
-# For 200 sentences. Fewer need more passes, and more need fewer.
-_USUAL_EPOCHS = 8
-_LEAST_EPOCHS, _MOST_EPOCHS = 3, 15
+
+
+class Epochs(NamedTuple):
+    # For 200 sentences. Fewer need more passes, and more need fewer.
+    usual: int
+    least: int
+    most: int
+
+    def on(self, sentences: int) -> int:
+        return min(max(round(self.usual * sqrt(200 / sentences)), self.least), self.most)
+
+
+T5_EPOCHS, SMALL_EPOCHS = Epochs(8, 3, 15), Epochs(14, 5, 30)
 
 
 class Plan(NamedTuple):
@@ -29,9 +39,7 @@ class Plan(NamedTuple):
     steps: int
 
     @classmethod
-    def of(cls, reviews: int, sentences: int, epochs: int | None = None) -> "Plan":
-        usual = round(_USUAL_EPOCHS * sqrt(200 / sentences))
-        epochs = epochs or min(max(usual, _LEAST_EPOCHS), _MOST_EPOCHS)
+    def of(cls, reviews: int, sentences: int, epochs: int) -> "Plan":
         batch_size = max(1, round(_SENTENCES_IN_A_BATCH * reviews / sentences))
         return cls(epochs, batch_size, epochs * -(-reviews // batch_size))
 

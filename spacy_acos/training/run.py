@@ -16,7 +16,7 @@ from ..atomic import replacing
 from ..corpus.docs import to_docs, write_docs
 from ..corpus.record import Record, quads_of
 from ..errors import AcosError, counted
-from ..model.checkpoint import BUNDLED
+from ..model.checkpoint import BUNDLED, SMALL
 from ..model.loaded import LoadedModel
 from ..pipeline.factory import FACTORY
 from ..pipeline.loading import generator_of, load_pipeline
@@ -24,13 +24,14 @@ from .calibrate import calibrate_domain
 from .cases import collect
 from .checks import check_dev_data
 from .gold import gold_passages
-from .loop import Plan, initialize, packaged_config, take_steps
+from .loop import SMALL_EPOCHS, T5_EPOCHS, Plan, initialize, packaged_config, take_steps
 from .start import Baseline, for_one_domain, score, score_untrained
 
 # In the dev set. A threshold that is chosen on fewer would follow their noise.
 LEAST_QUADS_TO_CALIBRATE = 50
 # These save a third of the time, and suit a model that already knows its task.
 _SHORT_CUTS = {"frozen_layers": 4, "short_output": True}
+_SMALL_RATE = 0.0015
 _DIGEST_LENGTH = 8
 
 
@@ -78,7 +79,12 @@ class Run:
         nlp = self._untrained_pipeline()
         component, docs = generator_of(nlp), list(to_docs(self.train, nlp))
         gold = [x for doc in docs for x in gold_passages(doc, component.passages, self.domain)]
-        plan = Plan.of(len(docs), len(gold), self.epochs)
+        spec = component.loaded_model.stored_spec
+        is_small = spec is not None and spec.decoder == SMALL
+        if is_small:
+            nlp.config["training"]["optimizer"]["learn_rate"]["learn_rate"] = _SMALL_RATE
+        epochs = self.epochs or (SMALL_EPOCHS if is_small else T5_EPOCHS).on(len(gold))
+        plan = Plan.of(len(docs), len(gold), epochs)
         write_docs(docs, scratch / "train.spacy")
         nlp.config["paths"]["train"] = str(scratch / "train.spacy")
         nlp.config["training"]["max_epochs"] = plan.epochs
@@ -140,5 +146,6 @@ class Run:
         model = component.loaded_model
         fitted = calibrate_domain(self.domain, collect(nlp, self.dev, "greedy"))
         # Beam search gives a quad the same kind of probability as greedy search does.
-        spec = replace(model.spec, calibration={"greedy": fitted, "beam": fitted})
+        keys = map(model.spec.calibration_key, ("greedy", "beam"))
+        spec = replace(model.spec, calibration=dict.fromkeys(keys, fitted))
         component.loaded_model = replace(model, given_spec=spec)

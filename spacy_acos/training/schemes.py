@@ -9,7 +9,7 @@ import srsly
 from ..doc.char_quad import ELEMENTS, elements_of
 from ..errors import AcosError
 from ..formats.scheme import Scheme, describe
-from ..model.spec import ModelSpec
+from ..model.spec import SMALL, ModelSpec
 from ..text.domains import count_words
 from ..text.language import foreign_language
 from .gold import GoldPassage
@@ -37,17 +37,24 @@ def extend_spec(
         counts = count_words({tuple(item.passage.words) for item in items})
         before = words.get(name, {})
         words[name] = {w: before.get(w, 0) + counts.get(w, 0) for w in {**before, **counts}}
+    if spec.decoder == SMALL:
+        # Training wears the other domains away, and they would share the new sentiments.
+        domains = {name: replace(domains[name], listed=True) for name in by_domain}
+        words = {name: words[name] for name in by_domain}
+        taught = filter(None, map(foreign_language, {item.text for item in gold}))
+        languages = sorted({*spec.small_languages, *taught})
+        return replace(spec, domains=domains, domain_words=words, small_languages=languages)
     # Further views are only worth a vote if training keeps them up, so they must be asked for.
     formats = settings.formats or spec.formats[:1]
     length = settings.max_target_length or spec.max_target_length
-    return ModelSpec(formats, domains, length, domain_words=words, language=_language(spec, gold))
+    # An English model that is taught another language must be allowed to read it.
+    language = None if spec.language and has_foreign_text([x.text for x in gold]) else spec.language
+    return ModelSpec(formats, domains, length, domain_words=words, language=language)
 
 
-def _language(spec: ModelSpec, gold: Sequence[GoldPassage]) -> str | None:
-    """An English model that is taught another language must be allowed to read it."""
-    sample = gold[:: 1 + len(gold) // _LANGUAGE_SAMPLE] if spec.language else []
-    foreign = sum(bool(foreign_language(item.text)) for item in sample)
-    return None if foreign > _STRAY_FOREIGN_SHARE * len(sample) else spec.language
+def has_foreign_text(texts: Sequence[str]) -> bool:
+    sample = texts[:: 1 + len(texts) // _LANGUAGE_SAMPLE]
+    return sum(map(bool, map(foreign_language, sample))) > _STRAY_FOREIGN_SHARE * len(sample)
 
 
 def _extend_scheme(

@@ -14,16 +14,24 @@ from thinc.api import Optimizer
 from ..errors import AcosError
 from ..model.device import choose_device
 from ..model.loaded import LoadedModel
-from ..model.spec import POINTER
-from .checks import check_dev_data, check_domain_choice, check_training_data, report_faults
-from .gold import GoldPassage, PassageGetter, default_domain, gold_passages
+from ..model.spec import POINTER, SMALL
+from .checks import (
+    check_dev_data,
+    check_domain_choice,
+    check_has_facts,
+    check_targets,
+    report_faults,
+)
+from .gold import GoldPassage, PassageGetter, default_domain, gold_passages, gold_windows
+from .packing import TokenizedExample
 from .resuming import ResumePoint
 from .schemes import extend_spec
 from .settings import TrainingSettings
 from .tokenizing import GoldTokenizer
 
 if TYPE_CHECKING:
-    from .trainer import Trainer
+    from .small_examples import SmallExample
+    from .stepping import Stepper
 
 _NO_GOLD = (
     "No example has gold quads. Set doc._.quads on the reference Docs (an empty list means no "
@@ -43,9 +51,10 @@ class TrainingSession:
         self._model, self._get_passages = start, get_passages
         self._domain, self._settings = domain, settings
         self._default_domain = default_domain(domain, start.stored_spec)
-        self._trainer: Trainer | None = None
+        self._trainer: Stepper | None = None
         self._resume_point: ResumePoint | None = None
-        self._weights_changed = False
+        self._is_small = bool(start.stored_spec and start.stored_spec.decoder == SMALL)
+        self._weights_changed = self._has_seen_gold = False
         self.steps_passed_over = 0
         # The training passages, until dev data has been checked against them.
         self._trained_keys: set[str] = set()
@@ -53,11 +62,13 @@ class TrainingSession:
     def current_model(self) -> LoadedModel:
         """The same object until the next step, so that its engine is built once."""
         if self._trainer and self._weights_changed:
+            spec = self._model.spec
+            languages = spec.small_languages if self._is_small else []
             self._model = replace(
                 self._model,
                 given_checkpoint=self._model.checkpoint,
-                # Calibration was fitted to the old weights.
-                given_spec=replace(self._model.spec, calibration={}),
+                # Calibration was fitted to the old weights. A trained T5 has no small model.
+                given_spec=replace(spec, calibration={}, small_languages=languages),
                 trained_weights=self._trainer.weights,
             )
             self._weights_changed = False
@@ -75,8 +86,11 @@ class TrainingSession:
         spec = extend_spec(self._model.stored_spec, gold, self._settings)
         self._model = LoadedModel(self._model.settings, self._model.checkpoint, spec)
         distinct = list({item.identity: item for item in gold}.values())
-        report_faults(self._tokenizer.add(distinct), skip_bad=self._settings.skip_bad)
-        check_training_data(distinct, self._model.verbalizer)
+        if not self._is_small:
+            report_faults(self._tokenizer.add(distinct), skip_bad=self._settings.skip_bad)
+            check_targets(distinct, self._model.verbalizer)
+        check_has_facts(distinct)
+        self._has_seen_gold = True
         self._trained_keys = {item.passage.key for item in distinct}
         self._start_trainer()
 
@@ -90,14 +104,11 @@ class TrainingSession:
 
     def accumulate(self, examples: Sequence[Example], dropout: float) -> dict[str, float]:
         """Add the examples' gradient, and give the losses."""
-        found = [x for eg in examples for x in self._tokenizer.tokenize(eg.reference, self._gold)]
-        if not self._tokenizer.has_seen_gold:
+        docs = [example.reference for example in examples]
+        self._has_seen_gold = self._has_seen_gold or any(map(gold_windows, docs))
+        if not self._has_seen_gold:
             raise AcosError(_NO_GOLD)
-        # Half of the time goes to the model's own format, and the rest to its other views.
-        batch = [
-            random.choice(views[1:]) if views[1:] and random.random() < 0.5 else views[0]
-            for views in found
-        ]
+        batch = self._small_batch(docs) if self._is_small else self._t5_batch(docs)
         if not batch:
             return {"total": 0.0}
         trainer = self._trainer or self._start_trainer()
@@ -106,8 +117,23 @@ class TrainingSession:
             if self._resume_point.is_catching_up:
                 return {"total": 0.0}
         losses = trainer.accumulate(batch, dropout)
-        weighted = zip(self._settings.loss_weights, losses.values(), strict=True)
+        # The small model has only the first of the losses.
+        weighted = zip(self._settings.loss_weights, losses.values(), strict=False)
         return {"total": sum(weight * loss for weight, loss in weighted), **losses}
+
+    def _t5_batch(self, docs: Sequence[Doc]) -> list[TokenizedExample]:
+        found = [views for doc in docs for views in self._tokenizer.tokenize(doc, self._gold)]
+        # Half of the time goes to the model's own format, and the rest to its other views.
+        return [
+            random.choice(views[1:]) if views[1:] and random.random() < 0.5 else views[0]
+            for views in found
+        ]
+
+    def _small_batch(self, docs: Sequence[Doc]) -> list["SmallExample"]:
+        from .small_examples import from_gold
+
+        network = (self._trainer or self._start_trainer()).weights
+        return [example for doc in docs for example in from_gold(self._gold(doc), network)]
 
     def step(self, optimizer: Optimizer) -> None:
         """Thinc's optimizer gives the settings and the schedule, and torch's AdamW the step."""
@@ -136,19 +162,21 @@ class TrainingSession:
 
     def _check_decoder(self) -> None:
         if (spec := self._model.stored_spec) and spec.decoder == POINTER:
-            raise AcosError('The fast model cannot be trained. Start from model = "bundled".')
+            raise AcosError('The fast model cannot be trained. Start from "bundled" or "small".')
 
-    def _start_trainer(self) -> "Trainer":
-        from .trainer import Trainer
-
+    def _start_trainer(self) -> "Stepper":
         self._check_decoder()
         model, settings = self._model, self._settings
-        self._trainer = Trainer(
-            model.checkpoint,
-            choose_device(model.settings.device),
-            settings,
-            shortlist=model.verbalizer.shortlist if settings.short_output else None,
-        )
+        device = choose_device(model.settings.device)
+        if self._is_small:
+            from .small_trainer import SmallTrainer
+
+            self._trainer = SmallTrainer.from_model(model, device)
+        else:
+            from .trainer import Trainer
+
+            shortlist = model.verbalizer.shortlist if settings.short_output else None
+            self._trainer = Trainer(model.checkpoint, device, settings, shortlist=shortlist)
         self._weights_changed = True
         if settings.resume_file:
             start = model.checkpoint.fingerprint, replace(settings, resume_file=None)

@@ -8,11 +8,13 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from ..doc.char_quad import CharQuad, Range
+from ..errors import AcosError
 from ..model.pointer.choices import Labels, write_choices
 from ..model.pointer.heads import TERM_SENTIMENTS, describe_term
 from ..model.pointer.loss import choices_loss
 from ..model.pointer.pieces import Group, Sentence, grouped
 from ..model.pointer.small import SmallNetwork
+from .gold import GoldPassage
 
 
 class Labelled(NamedTuple):
@@ -39,9 +41,24 @@ def small_examples(
 ) -> Iterator[SmallExample]:
     rest = iter(review)
     for group in grouped([x.sentence for x in review]):
-        own = [next(rest) for _ in group.sentences[group.context :]]
+        own = [next(rest) for _ in group.own]
         choices = [write_choices(x.quads, x.sentence.passage, domain, labels) for x in own]
         yield SmallExample(group, domain, own, choices)
+
+
+def from_gold(gold: Sequence[GoldPassage], network: SmallNetwork) -> list[SmallExample]:
+    """`gold` is of one review."""
+    labels = network.decoder.labels
+    for item in gold:
+        known = {None, *labels.domains.get(item.domain, ()), *labels.sentiments}
+        used = {label for quad in item.quads for label in (quad.category, quad.sentiment)}
+        if unknown := ({item.domain} - {*labels.domains}) or used - known:
+            raise AcosError(
+                f"{item.origin}: the model does not know {min(map(str, unknown))!r}. "
+                "nlp.initialize learns the labels of the examples that it is given."
+            )
+    review = [Labelled(network.cutter.sentence(x.passage, x.text), x.quads) for x in gold]
+    return list(small_examples(review, gold[0].domain, labels)) if gold else []
 
 
 def small_loss(network: SmallNetwork, batch: Sequence[SmallExample]) -> Tensor:

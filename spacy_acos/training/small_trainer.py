@@ -4,8 +4,12 @@ from collections.abc import Sequence
 
 import torch
 
+from ..model.checkpoint import SMALL_FILE
 from ..model.device import compute_dtype
+from ..model.loaded import LoadedModel
+from ..model.pointer.choices import Labels
 from ..model.pointer.small import SmallNetwork
+from ..model.pointer.storing import load_small
 from .small_examples import SmallExample, small_loss
 from .stepping import Stepper
 
@@ -19,6 +23,13 @@ class SmallTrainer(Stepper):
         trained = {name: x for name, x in network.named_parameters() if x.requires_grad}
         encoder = [trained.pop(name) for name in list(trained) if name.startswith("encoder.")]
         super().__init__({_ENCODER_RATE: encoder, 1.0: list(trained.values())}, device)
+
+    @classmethod
+    def from_model(cls, model: LoadedModel, device: torch.device) -> "SmallTrainer":
+        """With the labels of the model's spec, which may be new to its weights."""
+        network = load_small(model.checkpoint.folder / SMALL_FILE)
+        network.decoder = network.decoder.relabelled(Labels.of(model.spec))
+        return cls(network, device)
 
     @torch.enable_grad()
     def accumulate(self, examples: Sequence[SmallExample], dropout: float) -> dict[str, float]:

@@ -10,15 +10,22 @@ from ..corpus.docs import to_docs, to_example
 from ..corpus.record import Record, quads_of
 from ..doc.char_quad import ELEMENTS, CharQuad, elements_of
 from ..doc.storage import read_windows, write_windows
+from ..model.checkpoint import BUNDLED, SMALL
 from ..model.spec import ModelSpec
 from ..pipeline.loading import generator_of, load_pipeline
 from ..text.domains import GENERAL
 from .evaluation import predict
+from .schemes import has_foreign_text
 
 
 class Baseline(NamedTuple):
     description: str
     scores: dict[str, Any]
+
+
+def usual_start(train: Sequence[Record]) -> str:
+    """T5 is the more accurate, but it knows little of other languages than English."""
+    return SMALL if has_foreign_text([record.text for record in train]) else BUNDLED
 
 
 def knows_scheme(spec: ModelSpec, domain: str, quads: Sequence[CharQuad]) -> bool:

@@ -7,7 +7,8 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc
 
 from ..errors import AcosError, summarize
-from ..model.t5.verbalizer import Request, Verbalizer
+from ..model.extractor import Request
+from ..model.t5.verbalizer import Verbalizer
 from .checks import passage_fault
 from .contrastive import characteristics
 from .gold import GoldPassage
@@ -25,10 +26,6 @@ class GoldTokenizer:
         self._by_passage: dict[tuple[Any, ...], Views] = {}
         # With what was stored on the Doc at the time, since users may change its gold.
         self._by_doc: WeakKeyDictionary[Doc, tuple[list[Any], list[Views]]] = WeakKeyDictionary()
-
-    @property
-    def has_seen_gold(self) -> bool:
-        return bool(self._by_passage)
 
     def tokenize(self, doc: Doc, get_gold: Callable[[Doc], list[GoldPassage]]) -> list[Views]:
         stored = list(doc.user_data.values())

@@ -11,6 +11,7 @@ from ...formats.scheme import Scheme
 from ...text.normalize import Passage
 from ...text.terms import complete
 from ..generation import Hypothesis
+from ..spec import ModelSpec
 
 
 class Slot(IntEnum):
@@ -40,14 +41,22 @@ class Labels:
     sentiments: Sequence[str]
 
     @classmethod
-    def of(cls, schemes: Mapping[str, Scheme], sentiments: Iterable[str]) -> "Labels":
-        domains = {name: x.categories or {NO_LABEL: NO_LABEL} for name, x in schemes.items()}
-        return cls(domains, sorted(sentiments) or [NO_LABEL])
+    def of(cls, spec: ModelSpec) -> "Labels":
+        schemes = {name: spec.domains[name] for name in spec.listed_domains}
+        sentiments = sorted({label for x in schemes.values() for label in x.sentiments})
+        return cls({name: _categories(x) for name, x in schemes.items()}, sentiments or [NO_LABEL])
+
+    def cover(self, domain: str, scheme: Scheme) -> bool:
+        return self.domains.get(domain) == _categories(scheme)
 
     @cached_property
     def categories(self) -> list[tuple[str, str]]:
         """(domain, category) for each choice at `Slot.CATEGORY`."""
         return [(domain, name) for domain, names in self.domains.items() for name in names]
+
+
+def _categories(scheme: Scheme) -> Mapping[str, str]:
+    return scheme.categories or {NO_LABEL: NO_LABEL}
 
 
 def write_choices(

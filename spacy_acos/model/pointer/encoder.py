@@ -12,6 +12,7 @@ from safetensors import safe_open
 from torch import Tensor, nn
 
 from ...errors import AcosError
+from .. import int8
 from ..integrity import check_weights_file, read_json_object
 
 # Where each kind of encoder starts to count positions, and what its weights' names start with.
@@ -24,7 +25,7 @@ _LAYER_PARTS = {
     "narrow": ["output.dense"],
     "norm": ["output.LayerNorm"],
 }
-LINEARS = ("qkv", "mix", "widen", "narrow")
+_LINEARS = ("qkv", "mix", "widen", "narrow")
 
 
 class Layer(nn.Module):
@@ -38,6 +39,16 @@ class Layer(nn.Module):
     def forward(self, x: Tensor, attend: Callable[[Tensor], Tensor]) -> Tensor:
         x = self.mix_norm(self.drop(self.mix(attend(self.qkv(x)))).add_(x))
         return self.norm(self.drop(self.narrow(F.gelu(self.widen(x)))).add_(x))
+
+
+class _Int8Linear(nn.Module):
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self._multiply = int8.Int8Linear(*int8.quantize(linear.weight), signed=True, few_rows=True)
+        self._bias = linear.bias.detach()
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self._multiply(x).add_(self._bias)
 
 
 class Encoder(nn.Module):
@@ -60,6 +71,11 @@ class Encoder(nn.Module):
         positions += self._read("embeddings.token_type_embeddings.weight")[0]
         self.register_buffer("positions", positions, persistent=False)
         self.load_state_dict({x: self.pretrained(x) for x in self.state_dict()}, assign=True)
+
+    def quantize(self) -> None:
+        for layer in self.layers:
+            for name in _LINEARS:
+                setattr(layer, name, _Int8Linear(getattr(layer, name)))
 
     def pretrained(self, name: str) -> Tensor:
         """A parameter as the encoder's makers left it."""

@@ -1,63 +1,43 @@
-"""Quads from T5's encoder and the pointer decoder alone."""
+"""Quads from the pointer decoder, over whichever encoder."""
 
-from collections.abc import Iterator, Sequence
-
-import torch
+from abc import abstractmethod
+from collections.abc import Sequence
 
 from ...errors import AcosError
 from ...formats.codec import ParsedTarget
+from ...text.normalize import Passage
 from ..calibration import Calibration, Candidates
-from ..extractor import Extractor
+from ..extractor import Extractor, Request
 from ..generation import Generation, Hypothesis
-from ..lanes import read_in_lanes
 from ..settings import DecodingSettings
-from ..t5.encoding import batches_within, encode_sources
-from ..t5.network import Network
-from ..t5.verbalizer import Request, Verbalizer
+from ..spec import ModelSpec
 from ..voting import vote
-from .reader import PointerReader
+from .choices import Labels, read_choices
 
-# Of the sources that are decoded together, for one beam.
-_TOKENS_AT_ONCE = {"cpu": 1536, "cuda": 32768}
+# Of the passages that are decoded together, for one beam.
+PIECES_DECODED_AT_ONCE = {"cpu": 1536, "cuda": 32768}
 
 
 class PointerExtractor(Extractor):
-    def __init__(self, verbalizer: Verbalizer, encoder: Network, reader: PointerReader) -> None:
-        super().__init__(verbalizer)
-        self._encoder, self._reader = encoder, reader
+    def __init__(self, spec: ModelSpec, labels: Labels) -> None:
+        super().__init__(spec)
+        self._labels = labels
+
+    @abstractmethod
+    def _read(self, requests: Sequence[Request], beams: int) -> list[tuple[Passage, Generation]]:
+        """The choices for each request, with the words that they point at."""
 
     def propose(
         self, requests: Sequence[Request], settings: DecodingSettings, calibration: Calibration
     ) -> list[Candidates]:
         for domain in {request.domain for request in requests}:
-            if not self._reader.knows(domain):
-                raise AcosError(f"The fast model was not trained on the labels of {domain!r}.")
-        requests = self._respell(requests)
-        keys = [(domain, *passage.words) for passage, domain in requests]
-        # A repeated sentence is read once.
-        distinct = dict(zip(keys, requests, strict=True))
-        beams = 1 if settings.decoding == "greedy" else settings.beams
-        found = dict(zip(distinct, self._generate([*distinct.values()], beams), strict=True))
+            if not self._labels.cover(domain, self._spec.domains[domain]):
+                raise AcosError(f"The model's decoder was not trained on the labels of {domain!r}.")
+        found = self._read(requests, 1 if settings.decoding == "greedy" else settings.beams)
         return [
-            self._candidates(found[key], request, settings, calibration)
-            for key, request in zip(keys, requests, strict=True)
+            self._candidates(generation, request._replace(passage=passage), settings, calibration)
+            for request, (passage, generation) in zip(requests, found, strict=True)
         ]
-
-    def _generate(self, requests: list[Request], beams: int) -> list[Generation]:
-        sources = self._verbalizer.tokenizer.encode(list(map(self._verbalizer.source, requests)))
-        budget = _TOKENS_AT_ONCE[self._encoder.device.type] // beams
-
-        @torch.inference_mode()
-        def read(order: list[int]) -> Iterator[tuple[int, Generation]]:
-            for part in batches_within([len(sources[i]) for i in order], budget):
-                batch = [sources[i] for i in order[part]]
-                memories = encode_sources(self._encoder, batch)
-                found = self._reader.generate(
-                    [requests[i] for i in order[part]], batch, memories, beams
-                )
-                yield from zip(order[part], found, strict=True)
-
-        return read_in_lanes(read, sources, self._encoder.device)
 
     def _candidates(
         self,
@@ -66,9 +46,14 @@ class PointerExtractor(Extractor):
         settings: DecodingSettings,
         calibration: Calibration,
     ) -> Candidates:
+        # The rules that complete a term are about English words.
+        whole_terms = settings.normalization == "span" and request.lang == "en"
+
         def parse(hypothesis: Hypothesis, view: int = 0) -> ParsedTarget:
-            whole_terms = settings.normalization == "span"
-            return self._reader.parse(hypothesis, request, whole_terms=whole_terms)
+            quads = read_choices(hypothesis, request.passage, self._labels, whole_terms=whole_terms)
+            if "sentiment" not in self._spec.domains[request.domain].elements:
+                quads = [quad._replace(sentiment=None) for quad in quads]
+            return ParsedTarget(quads, [] if hypothesis.finished else [{"kind": "truncated"}])
 
         silence = generation.no_opinion_probability
         if silence > 0.5 and not calibration.insists(silence, request.domain):

@@ -24,6 +24,7 @@ _CONTEXT_PIECES = 32
 # These scripts put no spaces between words, so a term may start at any letter.
 _UNSPACED = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _UNSPACED_PART = regex.compile(rf"(?={_UNSPACED.pattern})\X|(?:(?!{_UNSPACED.pattern})\X)+")
+_CLOSING_MARKS = set(".,!?;:)")
 _WORD_START = "▁"
 
 
@@ -43,6 +44,10 @@ class Group(NamedTuple):
     context: int = 0
 
     @property
+    def own(self) -> Sequence[Sentence]:
+        return self.sentences[self.context :]
+
+    @property
     def ids(self) -> list[int]:
         return [*(piece for x in self.sentences for piece in (START, *x.ids)), END]
 
@@ -58,6 +63,8 @@ class PieceCutter:
         """`text` is what the passage's offsets point into."""
         words, offsets, spelled = map(list, zip(*_cased_words(passage, text), strict=True))
         gaps = (at for at in range(1, len(words)) if offsets[at - 1][1] != offsets[at][0])
+        # A space before a mark costs a piece, and says nothing.
+        gaps = (at for at in gaps if words[at] not in _CLOSING_MARKS)
         ids: list[int] = []
         places: list[tuple[int, int, int]] = []
         for start, end in pairwise([0, *gaps, len(words)]):

@@ -12,6 +12,8 @@ from .decoder import PointerDecoder
 
 # A passage of 128 words cannot hold more.
 MOST_QUADS = 48
+# A decoder that has written one quad so often would go on for ever.
+_MOST_REPEATS = 3
 
 
 def search(
@@ -38,6 +40,8 @@ def search(
         if not position:
             no_opinion = options[::beams, STOP].tolist()
             options[:, STOP] = -inf
+        if slot == Slot.MORE and position >= _MOST_REPEATS * len(Slot):
+            options[_is_looping(choices), GO_ON] = -inf
         # A finished beam keeps its place, at no cost.
         options[done] = -inf
         options[done, STOP] = 0
@@ -63,6 +67,11 @@ def search(
             memory, state = memory.select(kept), state.select(kept)
             done, choices, log_probs = done[kept], choices[kept], log_probs[kept]
     return [Generation(found[i], exp(silent)) for i, silent in enumerate(no_opinion)]
+
+
+def _is_looping(choices: Tensor) -> Tensor:
+    quads = choices.unflatten(1, (-1, len(Slot)))
+    return (quads == quads[:, -1:]).all(2).sum(1) >= _MOST_REPEATS
 
 
 def _hypotheses(total: Tensor, choices: Tensor, log_probs: Tensor) -> list[list[Hypothesis]]:

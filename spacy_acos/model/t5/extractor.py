@@ -7,15 +7,15 @@ from torch import Tensor
 
 from ...formats.codec import ParsedTarget
 from ..calibration import Calibration, Candidates
-from ..extractor import Extractor
+from ..extractor import Extractor, Request
 from ..generation import Constraint, Engine, Generation, Hypothesis, Search
-from ..pointer.reader import PointerReader
 from ..settings import DecodingSettings
 from ..voting import vote
 from .constraints import not_starting_with, token_constraint
 from .drafts import DraftChecker
 from .network import Network
-from .verbalizer import Request, Verbalizer
+from .pointing import PointerReader
+from .verbalizer import Verbalizer
 
 
 class Drafting:
@@ -43,13 +43,13 @@ class T5Extractor(Extractor):
     def __init__(
         self, verbalizer: Verbalizer, engine: Engine, drafting: Drafting | None = None
     ) -> None:
-        super().__init__(verbalizer)
-        self.engine, self._drafting = engine, drafting
+        super().__init__(verbalizer.spec)
+        self._verbalizer, self.engine, self._drafting = verbalizer, engine, drafting
 
     def propose(
         self, requests: Sequence[Request], settings: DecodingSettings, calibration: Calibration
     ) -> list[Candidates]:
-        requests = self._respell(requests)
+        requests = self._verbalizer.respell(requests)
         count = len(self._verbalizer.spec.formats) if settings.decoding == "vote" else 1
         views = [self._generate(requests, settings, calibration, view) for view in range(count)]
         return [

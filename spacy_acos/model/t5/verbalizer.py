@@ -1,23 +1,18 @@
 """How one model's sources and targets are spelled, in characters and in tokens."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 from math import exp
-from typing import NamedTuple
 
 from ...doc.char_quad import Range
 from ...formats import create_format
 from ...formats.codec import Codec, ParsedTarget
-from ...text.normalize import Passage
+from ..extractor import Request
 from ..generation import Hypothesis, Search
 from ..spec import ModelSpec
 from .tokenizer import Tokenizer
-
-
-class Request(NamedTuple):
-    passage: Passage
-    domain: str
 
 
 class Verbalizer:
@@ -33,6 +28,9 @@ class Verbalizer:
     def codec(self, domain: str, view: int = 0) -> Codec:
         self.spec.check_domain(domain)
         return self._codecs[domain, view]
+
+    def respell(self, requests: Sequence[Request]) -> list[Request]:
+        return [x._replace(passage=x.passage.respell(self.tokenizer.spell)) for x in requests]
 
     def source(self, request: Request, view: int = 0) -> str:
         return self.spec.prompt(request.domain, view) + request.passage.text
