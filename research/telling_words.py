@@ -28,6 +28,8 @@ _ENGLISH_FILES = {
 # These have the foreign dishes and places that English reviews name.
 _ENGLISH_SETS = ("restaurant", "memd-restaurant", "uabsa-rest14", "oats-hotels", "oats-food")
 _SCRAPED = ("de", "es", "fr", "nl", "pt")
+# These join the words of a dish's name, which English reviews take over whole.
+_MENU_WORDS = {"alla", "alle", "allo", "aux", "con", "del", "della"}
 _LATIN = regex.compile(r"\p{Latin}{2,}")
 _MOST_WORDS, _MOST_ENGLISH_WORDS = 2500, 8000
 # How much commoner a word must be in its language. A false alarm costs an English user a download.
@@ -69,6 +71,8 @@ def main() -> None:
 
     def is_telling(word: str, code: str) -> bool:
         share = counts[code][word] / totals[code]
+        if word in _MENU_WORDS:
+            return False
         if code == ENGLISH:
             others = (
                 counts[x][word] / totals[x] for x in latin if x != ENGLISH and counts[x][word] > 1

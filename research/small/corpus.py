@@ -73,13 +73,13 @@ def examples(network: SmallNetwork, copies: str, length: float, seed: int) -> li
         sentence_key(text[slice(*chars)]) for text in scored_texts(copies) for chars in _cut(text)
     }
     terms = {x: y for name in SETS for x, y in given_terms(name, "train", copies).items()}
-    chance, timed = random.Random(seed), []
+    chance, timed = random.Random(seed), list[tuple[float, SmallExample]]()
     for name, records in parts(copies).items():
         by_domain = defaultdict(list)
         for record in records:
             given = terms[record.text] if name == "given terms" else None
-            review = _labelled(record, network, held_out, given, name in _WITH_REFERENTS)
-            by_domain[str(record.domain)].append(list(review))
+            found = _labelled(record, network, held_out, given, name in _WITH_REFERENTS)
+            by_domain[str(record.domain)].append(list(found))
         passes, before = PASSES[name] * length, len(timed)
         span = _TAUGHT_UNTIL if name == "taught" else 1
         for done in range(ceil(passes)):

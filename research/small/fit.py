@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from spacy.util import minibatch
@@ -29,7 +30,7 @@ _BATCH_PIECES = 768
 # So many examples are sorted by length at a time.
 _POOL = 1500
 _PEAK_RATE, _WARMUP, _DROPOUT = 1.2e-3, 0.03, 0.1
-_ADAM = {"betas": (0.9, 0.98), "weight_decay": 0.03, "grad_clip": 5.0}
+_ADAM: dict[str, Any] = {"betas": (0.9, 0.98), "weight_decay": 0.03, "grad_clip": 5.0}
 
 
 def batches(ordered: Sequence[SmallExample], chance: random.Random) -> Iterator[list[SmallExample]]:

@@ -81,8 +81,9 @@ class LoadedModel:
     @cached_property
     def multilingual(self) -> "LoadedModel | None":
         """The small model that was saved beside this one. Training leaves it behind."""
-        small = self.checkpoint.small if self.spec.small_languages else None
-        return small and LoadedModel(self.settings, small, replace(self.spec, decoder=SMALL))
+        if not (self.spec.small_languages and (small := self.checkpoint.small)):
+            return None
+        return LoadedModel(self.settings, small, replace(self.spec, decoder=SMALL))
 
     def reader_of(self, lang: str) -> "LoadedModel | None":
         return next((x for x in (self, self.multilingual) if x and x.spec.reads(lang)), None)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from spacy.tokens import Doc
 
@@ -32,15 +33,16 @@ def predict_windows(
         sizes = ((x.code, len(passage.key)) for x, passage in zip(languages, found, strict=True))
         is_english = sum(size if code in (ENGLISH, None) else -size for code, size in sizes) >= 0
         domain, is_set = choose_doc_domain(doc, found, is_english, model, settings)
-        shared = {"domain": domain, "elements": model.spec.domains[domain].elements}
+        elements = model.spec.domains[domain].elements
+        new_window = partial(Window, domain=domain, elements=elements, domain_is_set=is_set)
         windows = []
         for passage, chars, (code, has_english) in zip(found, ranges, languages, strict=True):
-            windows.append(window := Window(*chars, **shared, domain_is_set=is_set, lang=code))
+            windows.append(window := new_window(*chars, lang=code))
             if not (reader := model.reader_of(code or ENGLISH)):
                 window.notes.append(Note(kind="language", language=str(code)))
             if reader := reader or (model if has_english else None):
                 work[reader].append((Request(passage, domain, text, code or ENGLISH), window))
-        predictions.append(windows or [Window(0, text_length(doc), **shared, domain_is_set=is_set)])
+        predictions.append(windows or [new_window(0, text_length(doc))])
     for reader in work.keys() - {model}:
         _fetch(reader, {request.lang for request, _ in work[reader]})
     for reader, pairs in work.items():

@@ -19,8 +19,8 @@ def pickle_adapter(folder, factor=1):
 def test_a_pickled_adapter_is_in_the_fingerprint_and_the_copy(adapter, tmp_path):
     expected = Checkpoint(adapter).load().state_dict()
     other = pickle_adapter(shutil.copytree(adapter, tmp_path / "other"), factor=2)
-    found, copy = Checkpoint.find(str(pickle_adapter(adapter))), Checkpoint.temporary()
-    found.copy_to(copy.folder)
+    found = Checkpoint.find(str(pickle_adapter(adapter)))
+    copy = Checkpoint.temporary(found.copy_to, "a copy")
     assert copy.fingerprint == found.fingerprint != Checkpoint(other).fingerprint
     torch.testing.assert_close(copy.load().state_dict(), expected)
 

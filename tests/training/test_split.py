@@ -3,7 +3,7 @@ import pytest
 from spacy_acos import AcosError
 from spacy_acos.corpus.record import Record, quads_of
 from spacy_acos.doc.char_quad import CharQuad
-from spacy_acos.training.loop import Plan
+from spacy_acos.training.loop import T5_EPOCHS, Plan
 from spacy_acos.training.split import hold_out
 
 
@@ -34,6 +34,6 @@ def test_too_few_texts():
 
 
 def test_a_batch_counts_sentences_and_more_data_gets_fewer_epochs():
-    assert Plan.of(reviews=200, sentences=200) == (8, 8, 200)
-    assert Plan.of(reviews=200, sentences=800) == (4, 2, 400)
+    assert Plan.of(reviews=200, sentences=200, epochs=T5_EPOCHS.on(200)) == (8, 8, 200)
+    assert Plan.of(reviews=200, sentences=800, epochs=T5_EPOCHS.on(800)) == (4, 2, 400)
     assert Plan.of(reviews=3, sentences=90, epochs=2) == (2, 1, 6)

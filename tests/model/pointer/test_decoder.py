@@ -10,7 +10,7 @@ from spacy_acos.model.pointer import storing
 from spacy_acos.model.pointer.choices import Labels, read_choices, write_choices
 from spacy_acos.model.pointer.decoder import PointerDecoder
 from spacy_acos.model.pointer.search import search
-from spacy_acos.model.pointer.words import word_vectors
+from spacy_acos.model.t5.pointing import word_vectors
 from spacy_acos.text.normalize import normalize
 
 LABELS = Labels(

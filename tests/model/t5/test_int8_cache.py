@@ -5,8 +5,9 @@ import pytest
 import torch
 
 from spacy_acos import AcosWarning
-from spacy_acos.model import int8, int8_cache
+from spacy_acos.model import int8
 from spacy_acos.model.checkpoint import Checkpoint
+from spacy_acos.model.t5 import int8_cache
 from spacy_acos.model.t5.int8_cache import cached_int8_network
 
 pytestmark = pytest.mark.skipif(not int8.is_x86(), reason="int8 needs x86")
