@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from ..errors import AcosError
-from . import convert, evaluate, extract, report, show, train
+from . import convert, download, evaluate, extract, report, show, train
 from .options import tell
 from .streams import lasting_streams, prepare_streams
 
@@ -20,6 +20,7 @@ _COMMANDS: dict[str, Any] = {
     "convert": convert,
     "train": train,
     "evaluate": evaluate,
+    "download": download,
 }
 _FAILED, _CRASHED, _INTERRUPTED = 2, 3, 130
 

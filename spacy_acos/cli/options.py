@@ -19,7 +19,7 @@ _SETTINGS = ("model", "domain", "decoding", "threshold", "device")
 
 
 def add_model_options(parser: ArgumentParser, *, default_domain: str) -> None:
-    parser.add_argument("--model", help="fast, a saved pipeline, a model's folder or a hub id")
+    parser.add_argument("--model", help="fast, small, a saved pipeline, a folder or a hub id")
     parser.add_argument("--domain", help=f"the category scheme (default: {default_domain})")
     parser.add_argument("--decoding", choices=DECODINGS, help="default: greedy, the fastest")
     parser.add_argument("--threshold", type=float, help="the least score to keep, from 0 to 1")
