@@ -7,7 +7,7 @@ from time import monotonic
 from typing import Any
 
 from ..errors import AcosError, rough_duration
-from ..model.checkpoint import BUNDLED, FAST
+from ..model.checkpoint import BUNDLED, BUNDLED_NAMES
 from ..pipeline.loading import generator_of, load_pipeline
 from .analysis import analyze, chunks
 from .manifest import join_model
@@ -31,7 +31,7 @@ class Analyzer:
         # How often each kind of note was made.
         self.counts: Counter[str] = Counter() if on_ray else self.component.counts
         model = settings.get("model")
-        if model and model not in (BUNDLED, FAST) and Path(model).exists():
+        if model and model not in BUNDLED_NAMES and Path(model).exists():
             self._settings["model"] = str(Path(model).resolve())
 
     def in_domain(self, domain: str) -> "Analyzer":
