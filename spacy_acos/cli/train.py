@@ -3,10 +3,12 @@
 import shlex
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..corpus.conversion import load_labelled
+from ..corpus.reading import read_files
 from ..corpus.record import Record, quads_of
 from ..corpus.statistics import statistics
 from ..errors import AcosError, counted
@@ -47,11 +49,16 @@ def run(args: Namespace) -> int:
     # Here, since SciPy's optimisers would slow the start of every other command.
     from ..training.run import Run
     from ..training.split import hold_out
-    from ..training.start import usual_start
+    from ..training.start import is_small, usual_start
 
     paths = [*args.files, *filter(None, [args.dev])]
     _check_output(args.output, [*paths, *filter(None, [args.categories])], args.overwrite)
-    loaded = load_labelled(paths, read_options(args), tell=tell, skip_bad=args.skip_bad)
+    options = read_options(args)
+    if not (model := args.model):
+        files, _ = read_files(args.files, replace(options, optional_category=True))
+        model = usual_start([record for file in files for record in file.records])
+    options = replace(options, optional_category=is_small(model))
+    loaded = load_labelled(paths, options, tell=tell, skip_bad=args.skip_bad)
     domain = _name_domain([record for records in loaded for record in records], args.domain)
     labelled = [record for records in loaded[: len(args.files)] for record in records]
     tell(format_table(statistics(labelled).items()))
@@ -60,11 +67,10 @@ def run(args: Namespace) -> int:
         raise AcosError("The labels hold no quad, so there is nothing to learn.")
     tell(f"{counted(len(train), 'text')} to train on, and {len(dev):,} to score on.")
     settings = {name: getattr(args, name) for name in ("device", "epochs", "seed")}
-    settings["model"] = args.model or usual_start(train)
-    tell(f"Starting from the model {settings['model']}.")
+    tell(f"Starting from the model {model}.")
     training = Run(
         train=train, dev=dev, domain=domain, output=args.output, tell=tell,
-        skip_bad=args.skip_bad, **settings,
+        model=model, skip_bad=args.skip_bad, **settings,
     )  # fmt: skip
     try:
         outcome = training()

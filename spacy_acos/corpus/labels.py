@@ -107,13 +107,15 @@ def other_spellings(records: Iterable[Record], element: str) -> dict[str, str]:
 
 
 def label_faults(
-    records: Sequence[Record], element: str, known: Collection[str] | None
+    records: Sequence[Record], element: str, known: Collection[str] | None, is_optional: bool
 ) -> Iterator[Fault]:
     if not _counts(records, element):
         return
     respelled = other_spellings(records, element)
     for record in records:
         for label in dict.fromkeys(getattr(quad, element) for quad in record.all_quads):
+            if not label and is_optional:
+                continue
             if not label:
                 yield Fault(record.origin, f"a quad has no {element}, and others have one")
             elif known is not None and label not in known:

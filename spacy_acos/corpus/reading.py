@@ -30,6 +30,8 @@ class ReadOptions:
     sentiments: Collection[str] | None = None
     # Whether to keep the sentences that SemEval left unlabelled, as if they had no opinion.
     out_of_scope: bool = False
+    # Whether some quads may lack the category that others have.
+    optional_category: bool = False
 
     def __post_init__(self) -> None:
         if self.layout:
@@ -65,7 +67,8 @@ def read_files(paths: Sequence[Path], options: ReadOptions) -> tuple[list[Labell
     respelled = unify_sentiments(records, sentiments)
     for file in files:
         for element, known in (("category", categories), ("sentiment", sentiments)):
-            file.faults += label_faults(file.records, element, known)
+            is_optional = element == "category" and options.optional_category
+            file.faults += label_faults(file.records, element, known, is_optional)
         spoiled = {fault.origin for fault in file.faults}
         file.records = [record for record in file.records if record.origin not in spoiled]
         file.faults.sort(key=_position)

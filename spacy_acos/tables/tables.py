@@ -24,7 +24,7 @@ from .workbook import Sheet, find_sheet
 
 __all__ = [
     "FILE_FORMATS",
-    "Review",
+    "ReviewText",
     "Row",
     "Table",
     "kind_of",
@@ -40,7 +40,7 @@ _ADVICE = {
 }
 
 
-class Review(NamedTuple):
+class ReviewText(NamedTuple):
     text: str
     fault: str | None = None
 
@@ -80,20 +80,20 @@ class Table:
         """The names or dotted paths of the reviews' columns, as the file spells them."""
         return list(self._text_columns)
 
-    def review_of(self, row: Row) -> Review:
+    def review_of(self, row: Row) -> ReviewText:
         """The row's text columns, joined by a blank line. A bad cell does not spoil a good one."""
         if row.fault:
-            return Review("", row.fault)
+            return ReviewText("", row.fault)
         cells = self._text_cells(row)
         if not cells and self._is_json:
-            return Review("", f"there is no {self._text_columns[0]!r} field")
+            return ReviewText("", f"there is no {self._text_columns[0]!r} field")
         faults = [_value_fault(value) for value in cells.values()]
         sound = (value for value, fault in zip(cells.values(), faults, strict=True) if not fault)
         text = "\n\n".join(str(value) for value in sound if not is_blank(value))
         if not text:
-            return Review("", next(filter(None, faults), None))
+            return ReviewText("", next(filter(None, faults), None))
         # Half an emoji becomes "?", which keeps the offsets.
-        return Review(text.encode(errors="replace").decode())
+        return ReviewText(text.encode(errors="replace").decode())
 
     def _text_cells(self, row: Row) -> dict[str, Any]:
         cells = {}

@@ -16,7 +16,7 @@ from ..atomic import replacing
 from ..corpus.docs import to_docs, write_docs
 from ..corpus.record import Record, quads_of
 from ..errors import AcosError, counted
-from ..model.checkpoint import BUNDLED, SMALL
+from ..model.checkpoint import BUNDLED
 from ..model.loaded import LoadedModel
 from ..pipeline.factory import FACTORY
 from ..pipeline.loading import generator_of, load_pipeline
@@ -25,7 +25,7 @@ from .cases import collect
 from .checks import check_dev_data
 from .gold import gold_passages
 from .loop import SMALL_EPOCHS, T5_EPOCHS, Plan, initialize, packaged_config, take_steps
-from .start import Baseline, for_one_domain, score, score_untrained
+from .start import Baseline, for_one_domain, is_small, score, score_untrained
 
 # In the dev set. A threshold that is chosen on fewer would follow their noise.
 LEAST_QUADS_TO_CALIBRATE = 50
@@ -79,11 +79,9 @@ class Run:
         nlp = self._untrained_pipeline()
         component, docs = generator_of(nlp), list(to_docs(self.train, nlp))
         gold = [x for doc in docs for x in gold_passages(doc, component.passages, self.domain)]
-        spec = component.loaded_model.stored_spec
-        is_small = spec is not None and spec.decoder == SMALL
-        if is_small:
+        if small := is_small(self.model):
             nlp.config["training"]["optimizer"]["learn_rate"]["learn_rate"] = _SMALL_RATE
-        epochs = self.epochs or (SMALL_EPOCHS if is_small else T5_EPOCHS).on(len(gold))
+        epochs = self.epochs or (SMALL_EPOCHS if small else T5_EPOCHS).on(len(gold))
         plan = Plan.of(len(docs), len(gold), epochs)
         write_docs(docs, scratch / "train.spacy")
         nlp.config["paths"]["train"] = str(scratch / "train.spacy")

@@ -23,9 +23,14 @@ class Baseline(NamedTuple):
     scores: dict[str, Any]
 
 
-def usual_start(train: Sequence[Record]) -> str:
+def usual_start(labelled: Sequence[Record]) -> str:
     """T5 is the more accurate, but it knows little of other languages than English."""
-    return SMALL if has_foreign_text([record.text for record in train]) else BUNDLED
+    return SMALL if has_foreign_text([record.text for record in labelled]) else BUNDLED
+
+
+def is_small(model: str) -> bool:
+    spec = generator_of(load_pipeline(model)).loaded_model.stored_spec
+    return spec is not None and spec.decoder == SMALL
 
 
 def knows_scheme(spec: ModelSpec, domain: str, quads: Sequence[CharQuad]) -> bool:

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_acos.text.language import foreign_language
+from spacy_acos.text.language import foreign_language, identify
 
 
 @pytest.mark.parametrize(
@@ -12,6 +12,10 @@ from spacy_acos.text.language import foreign_language
         ("pt", "NÃO GOSTEI DO PRODUTO"),
         ("ru", "Еда была холодной."),
         ("zh", "服务很差"),
+        ("de", "sehr gut"),
+        ("it", "Ottimo"),
+        ("tr", "Çok kötü"),
+        ("mt", "Il-kamra kienet maħmuġa ħafna u l-ikel kien kiesaħ."),
         ("am", "በጣም ጥሩ ነው"),
     ],
 )
@@ -30,6 +34,7 @@ def test_other_languages(language, text):
         "Gnocchi alla sorrentina was divine",
         "Pollo alla cacciatora 😍",
         "Tacos al pastor, carne asada, pico de gallo: amazing",
+        "The other dish was arroz con pollo, and the rice was greasy",
         "小笼包 superb",
         "𝐁𝐞𝐬𝐭 𝐚𝐩𝐩 𝐞𝐯𝐞𝐫",
         "https://ejemplo.es/la-comida-estaba-muy-fria",
@@ -37,3 +42,22 @@ def test_other_languages(language, text):
 )
 def test_english_and_doubt(text):
     assert foreign_language(text) is None
+
+
+@pytest.mark.parametrize(
+    ("sentences", "expected"),
+    [
+        (["App crashes.", "No es bueno para nada."], [("en", True), ("es", False)]),
+        (["Super.", "Die App ist gut.", "👍"], [("de", False)] * 3),
+        (["Good phone but 电池很差"], [("zh", True)]),
+        (["The food was great pero el servicio muy lento"], [("es", True)]),
+        (["Lovely place.", "Gracias!"], [("en", True), ("en", False)]),
+        (["👍"], [(None, False)]),
+    ],
+)
+def test_an_unclear_sentence_goes_with_its_review(sentences, expected):
+    assert identify(sentences) == expected
+
+
+def test_an_unclear_review_is_in_the_usual_language():
+    assert [x.code for text in ("Xyz", "The worst") for x in identify([text], "de")] == ["de", "en"]

@@ -46,3 +46,20 @@ def test_a_sentence_starts_at_each_bar(marked, line_break):
 @given(st.lists(st.sampled_from([*"aB1 .!\n\r\x1c)😍", "<p>", "&nbsp;", "not"])).map("".join))
 def test_starts_are_ordered_and_inside_the_text(text):
     assert all(a < b for a, b in pairwise([0, *sentence_starts(text), len(text) or 1]))
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["房间很干净。", "服务差!", "不会再来"],
+        ["「おいしい。」", "また来ます。"],
+        ["खाना अच्छा था। ", "कमरा गंदा था।"],
+        ["أين الخدمة؟ ", "الغرفة سيئة."],
+        ["Am 3. März kam ca. Zehn Uhr die Ware. ", "Gut."],
+        ["I am 30. ", "It fits."],
+        ["ห้องสะอาด " + "อาหารอร่อย" * 6 + " ", "พนักงาน ไม่สุภาพ"],
+    ],
+)
+def test_every_scripts_stops(sentences):
+    starts = [len("".join(sentences[:at])) for at in range(1, len(sentences))]
+    assert sentence_starts("".join(sentences)) == starts
