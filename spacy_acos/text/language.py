@@ -105,7 +105,9 @@ def _is_foreign_together(found: Sequence[_Evidence]) -> bool:
     english, votes = sum(x.english for x in found), max(_votes(words).values(), default=0)
     if english:
         return votes > 2 * english or (votes > english and _is_detected(words))
-    return 2 * votes >= len(words) > 0 or (len(words) > 1 and _is_detected(words))
+    # Taking a name or a typo for foreign would cost an English user a download.
+    is_enough = len(words) >= _LEAST_WORDS or not "".join(words).isascii()
+    return 2 * votes >= len(words) > 0 or (is_enough and _is_detected(words))
 
 
 def _votes(words: list[str], most_rank: float = inf) -> Counter[str]:
