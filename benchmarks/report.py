@@ -85,14 +85,15 @@ def write_data(sources: list[Path], quads: int, path: Path) -> None:
     print(f"{quads:,} quads in {len(records):,} reviews, with {len(phrases):,} distinct phrases")
 
 
-def measure_making(results: Path, page: Path) -> None:
+def measure_making(results: Path, page: Path, checkout: Path) -> None:
     command = [*COMMAND, "report", str(results), "-o", str(page), "--overwrite"]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=checkout)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("The report failed.")
     seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
-    print(f"making: {seconds:.0f} s, {megabytes:.0f} MB; page: {page.stat().st_size / 1e6:.1f} MB")
+    size = page.stat().st_size / 1e6
+    print(f"making with {checkout.name}: {seconds:.0f} s, {megabytes:.0f} MB; page: {size:.1f} MB")
 
 
 def measure_browsing(path: Path) -> None:
@@ -116,7 +117,7 @@ def measure_browsing(path: Path) -> None:
         page.goto(path.as_uri(), timeout=0)
         measured("opening")
         # Each filter is tried on the whole file, which is the most work.
-        for name in ("theme", "category", "sentiment", "in.branch", "stars"):
+        for name in ("topic", "category", "sentiment", "in.branch", "stars"):
             for index, step in ((1, f"filter by {name}"), (0, "clearing it")):
                 page.select_option(f"[name='{name}']", index=index)
                 measured(step)
@@ -135,6 +136,7 @@ def main() -> None:
     parser.add_argument("results", nargs="*", type=Path)
     parser.add_argument("--quads", type=int, default=100_000)
     parser.add_argument("--page", type=Path, help="where to keep the page")
+    parser.add_argument("--against", type=Path, help="another checkout, to make the page with too")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -143,7 +145,8 @@ def main() -> None:
             subprocess.run([*COMMAND, "extract", SAMPLE, "-o", args.results[0]], check=True)
         page = (args.page or folder / "report.html").resolve()
         write_data(args.results, args.quads, folder / "results.jsonl")
-        measure_making(folder / "results.jsonl", page)
+        for checkout in filter(None, (args.against, SAMPLE.parents[1])):
+            measure_making(folder / "results.jsonl", page, checkout)
         measure_browsing(page)
 
 

@@ -4,11 +4,12 @@ from collections import Counter
 
 import numpy as np
 from sklearn.cluster import KMeans
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 
 from spacy_acos.atomic import replacing
 from spacy_acos.topics.background import FILE, KINDS
-from spacy_acos.topics.encoder import encode, unit
+from spacy_acos.topics.encoder import MULTILINGUAL, encode, load, unit
+from spacy_acos.topics.foreign import encode_both_ways, without
 from spacy_acos.topics.terms import Terms
 
 from .bundle.general import all_fields, general_sentences
@@ -18,6 +19,16 @@ from .command import create_parser, run_command
 
 def _centres(vectors: np.ndarray, count: int) -> np.ndarray:
     return unit(KMeans(count, max_iter=20, random_state=0).fit(vectors).cluster_centers_)
+
+
+def fit_bridge(terms: list[Terms]) -> dict[str, np.ndarray]:
+    """From the multilingual encoder's vectors to the English one's, learnt on English alone."""
+    pieces = sorted(load(MULTILINGUAL)[0].get_vocab())
+    words = [piece[1:] for piece in pieces if piece[0] == "▁" and piece[1:].isalpha()]
+    unknown = unit(encode_both_ways(words[:: len(words) // 1000]).mean(0))
+    texts = sorted({text for t in terms for text in (*t, t.phrase) if text})[::2]
+    bridge = Ridge(1).fit(without(encode_both_ways(texts), unknown), encode(texts))
+    return {"unknown": unknown, "bridge": bridge.coef_.T, "bridge_bias": bridge.intercept_}
 
 
 def main() -> None:
@@ -36,6 +47,7 @@ def main() -> None:
         "kind_bias": kinds.intercept_,
         "aspects": _centres(encode(aspects), 400),
         "quads": _centres(unit(phrases + subjects / 2)[::4], 200),
+        **fit_bridge(terms),
     }
     with replacing(FILE) as path, path.open("wb") as file:
         np.savez(file, **{name: array.astype(np.float16) for name, array in arrays.items()})

@@ -2,19 +2,14 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from contextlib import AbstractContextManager
 from pathlib import Path
 
-from ..runs.opening import open_source
-from ..runs.source import Source
 from ..tables.tables import FILE_FORMATS, Table
 from .options import (
     add_categories_option,
     add_model_options,
     add_overwrite_option,
     add_table_options,
-    model_settings,
-    tell,
 )
 
 SOME_BAD_ROWS = 1
@@ -44,7 +39,3 @@ def input_paths(args: Namespace) -> list[Path]:
 
 def input_table(args: Namespace, path: Path) -> Table:
     return Table(path, args.format, args.encoding, args.text_column, args.sheet)
-
-
-def open_records(args: Namespace) -> AbstractContextManager[Source]:
-    return open_source(input_table(args, args.file), model_settings(args), tell, on_ray=args.ray)

@@ -20,8 +20,12 @@ def apply_categories(
     categorizer: Categorizer, docs: Sequence[Doc], predictions: Sequence[list[Window]]
 ) -> None:
     """Changes the windows in place. The whole batch is encoded at once."""
-    pairs = zip(docs, predictions, strict=True)
-    found = [quad for doc, windows in pairs for quad in quad_dicts(doc.text, windows)]
+    found = [
+        quad | {"lang": window.lang}
+        for text, windows in zip((doc.text for doc in docs), predictions, strict=True)
+        for window in windows
+        for quad in quad_dicts(text, [window])
+    ]
     results = iter(categorizer.recategorize(found))
     for window in (window for windows in predictions for window in windows):
         window.quads = [

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy import stats
 
 from .counts import LEAST_REVIEWS, Count, Partition
 from .statistics import p_values
@@ -20,6 +21,22 @@ _RISKS = {
 }
 # Of each test's part, this much goes to "worse", since a report is read for what to fix.
 _WORSE_PART = 0.8
+# A column is held equal unless its mix is this likely to be steady.
+_STEADY = 0.1
+
+
+class Difference(NamedTuple):
+    # Among a column's groups, or among the periods.
+    place: int
+    here: Count
+    elsewhere: Count
+    # The two shares, had both sides the same mix of groups.
+    like_for_like: tuple[float, float]
+    p_value: float
+
+    @property
+    def gap(self) -> float:
+        return self.like_for_like[0] - self.like_for_like[1]
 
 
 @dataclass
@@ -29,32 +46,55 @@ class Finding:
     kind: Literal["group", "period", "trend"]
     subject: Subject
     column: str | None
-    # Among the column's groups, or among the periods.
-    place: int
-    here: Count
-    elsewhere: Count
-    p_value: float
+    difference: Difference
 
     @property
     def verdict(self) -> str:
-        return "worse" if self.here.share > self.elsewhere.share else "better"
+        return "worse" if self.difference.gap > 0 else "better"
 
 
-class _Difference(NamedTuple):
-    place: int
-    here: Count
-    elsewhere: Count
-    p_value: float
+class _Table(NamedTuple):
+    """Reviews with a complaint, and all reviews, by stratum (rows) and by place (columns)."""
 
-    @property
-    def gap(self) -> float:
-        return self.here.share - self.elsewhere.share
+    hits: np.ndarray
+    sizes: np.ndarray
+
+    @classmethod
+    def of(cls, subject: Subject, parts: Partition, strata: np.ndarray) -> "_Table":
+        shape = (strata.max() + 1, len(parts.sizes))
+        cells = np.where(parts.places >= 0, strata * shape[1] + parts.places, -1)
+        counts = (
+            np.bincount(chosen[chosen >= 0], minlength=shape[0] * shape[1]).reshape(shape)
+            for chosen in (cells[subject.reviews], cells)
+        )
+        return cls(*counts)
+
+    def at(self, places: np.ndarray | list[int]) -> "_Table":
+        return _Table(self.hits[:, places], self.sizes[:, places])
+
+    def only(self, is_kept: np.ndarray) -> "_Table":
+        return _Table(self.hits * is_kept, self.sizes * is_kept)
+
+    def whole(self) -> "_Table":
+        return _Table(*(counts.sum(1, keepdims=True) for counts in self))
+
+    def from_each_on(self) -> "_Table":
+        return _Table(*map(_from_each_on, self))
+
+    def total(self) -> Count:
+        return Count(int(self.hits.sum()), int(self.sizes.sum()))
 
 
 def find(
-    subjects: Sequence[Subject], columns: dict[str, Partition], periods: Partition | None
+    subjects: Sequence[Subject],
+    columns: dict[str, Partition],
+    periods: Partition | None,
+    held_equal: Sequence[Partition] = (),
 ) -> list[Finding]:
-    """What is tested depends on totals alone, never on how the reviews fall into groups."""
+    """What is tested depends on totals alone, never on how the complaints fall into groups.
+
+    Periods are compared within the groups of `columns` and of `held_equal`.
+    """
     tested = [
         subject
         for subject in subjects
@@ -62,6 +102,7 @@ def find(
         and not subject.is_vague
         and len(subject.reviews) >= LEAST_REVIEWS
     ]
+    strata = _strata([*columns.values(), *held_equal], periods) if periods else np.zeros(0)
     columns = {name: groups for name, groups in columns.items() if _count_tests(groups.sizes)}
     findings = []
     for subject in tested:
@@ -69,11 +110,29 @@ def find(
         peers = sum((other.kind == "all") == (subject.kind == "all") for other in tested)
         for name, groups in columns.items():
             level = _RISKS["groups", family] / peers / len(columns) / _count_tests(groups.sizes)
-            found = _standouts(groups.tally(subject), groups.sizes, level)
-            findings += [Finding("group", subject, name, *difference) for difference in found]
+            found = _standouts(_Table.of(subject, groups, np.zeros_like(groups.places)), level)
+            findings += [Finding("group", subject, name, difference) for difference in found]
         if periods and (tests := _count_tests(periods.sizes) + len(_splits(periods.sizes))):
-            findings += _in_time(subject, periods, _RISKS["time", family] / peers / tests)
+            level = _RISKS["time", family] / peers / tests
+            findings += _in_time(subject, _Table.of(subject, periods, strata), level)
     return findings
+
+
+def _strata(columns: Sequence[Partition], periods: Partition) -> np.ndarray:
+    """Each review's mix of groups. A column whose mix is steady would only thin the strata out."""
+    shifting = [groups.places for groups in columns if _shifts(groups.places, periods.places)]
+    keys = np.column_stack([np.zeros_like(periods.places), *shifting])
+    return np.unique(keys, axis=0, return_inverse=True)[1].ravel()
+
+
+def _shifts(groups: np.ndarray, periods: np.ndarray) -> bool:
+    """The first test sees a group that comes and goes, and the second a slow drift."""
+    groups, periods = groups[periods >= 0], periods[periods >= 0]
+    counts = stats.contingency.crosstab(groups, periods).count if len(groups) else np.zeros((0, 0))
+    if min(counts.shape) < 2:
+        return False
+    drift = stats.kruskal(*(periods[groups == group] for group in np.unique(groups)))
+    return min(stats.chi2_contingency(counts).pvalue, drift.pvalue) < _STEADY
 
 
 def _is_comparable(sizes: np.ndarray, whole: int) -> np.ndarray:
@@ -84,82 +143,82 @@ def _count_tests(sizes: np.ndarray) -> int:
     return int(_is_comparable(sizes, sizes.sum()).sum())
 
 
-def _compare(
-    places: np.ndarray, hits: np.ndarray, sizes: np.ndarray, whole: Count, level: float
-) -> list[_Difference]:
+def _like_for_like(here: _Table, elsewhere: _Table) -> tuple[float, float]:
+    """With Mantel and Haenszel's weights, by which a group on one side only counts for nothing."""
+    weights = here.sizes * elsewhere.sizes / (here.sizes + elsewhere.sizes).clip(1)
+    first, second = (
+        float((weights * side.hits / side.sizes.clip(1)).sum() / max(weights.sum(), 1e-9))
+        for side in (here, elsewhere)
+    )
+    return first, second
+
+
+def _compare(places: np.ndarray, parts: _Table, whole: _Table, level: float) -> list[Difference]:
     """The parts that differ from the rest of the whole, the clearest first."""
-    if not len(places):
-        return []
     found = []
-    for place, hit, size, p in zip(places, hits, sizes, p_values(hits, sizes, *whole), strict=True):
-        here = Count(int(hit), int(size))
-        is_worse = here.share > whole.share
-        if p <= level * (_WORSE_PART if is_worse else 1 - _WORSE_PART):
-            elsewhere = Count(whole.reviews - here.reviews, whole.out_of - here.out_of)
-            found.append(_Difference(int(place), here, elsewhere, float(p)))
+    for place, p in zip(places, p_values(*parts.at(places), *whole), strict=True):
+        if p > level:
+            continue
+        here = parts.at([place])
+        rest = _Table(whole.hits - here.hits, whole.sizes - here.sizes)
+        shares = _like_for_like(here, rest)
+        if p <= level * (_WORSE_PART if shares[0] > shares[1] else 1 - _WORSE_PART):
+            found.append(Difference(int(place), here.total(), rest.total(), shares, float(p)))
     # Two groups have one p-value, but for rounding, and then the worse is named.
     return sorted(found, key=lambda d: (float(f"{d.p_value:.3e}"), -d.gap))
 
 
-def _whole(hits: np.ndarray, sizes: np.ndarray) -> Count:
-    return Count(int(hits.sum()), int(sizes.sum()))
-
-
-def _stands_among(
-    difference: _Difference, is_kept: np.ndarray, hits: np.ndarray, sizes: np.ndarray, level: float
-) -> bool:
-    at = np.array([difference.place])
-    again = _compare(at, hits[at], sizes[at], _whole(hits[is_kept], sizes[is_kept]), level)
+def _stands_among(difference: Difference, table: _Table, level: float) -> bool:
+    again = _compare(np.array([difference.place]), table, table.whole(), level)
     return bool(again) and again[0].gap * difference.gap > 0
 
 
-def _standouts(hits: np.ndarray, sizes: np.ndarray, level: float) -> list[_Difference]:
+def _standouts(table: _Table, level: float) -> list[Difference]:
     """One bad branch makes the others look good, so each must also stand without those named."""
+    sizes = table.sizes.sum(0)
     places = np.flatnonzero(_is_comparable(sizes, sizes.sum()))
     is_unnamed = np.ones(len(sizes), dtype=bool)
-    found: list[_Difference] = []
-    for difference in _compare(places, hits[places], sizes[places], _whole(hits, sizes), level):
-        if not found or _stands_among(difference, is_unnamed, hits, sizes, level):
+    found: list[Difference] = []
+    for difference in _compare(places, table, table.whole(), level):
+        if not found or _stands_among(difference, table.only(is_unnamed), level):
             found.append(difference)
             is_unnamed[difference.place] = False
     return found
 
 
 def _from_each_on(counts: np.ndarray) -> np.ndarray:
-    return counts[::-1].cumsum()[::-1]
+    return counts[..., ::-1].cumsum(-1)[..., ::-1]
 
 
 def _splits(sizes: np.ndarray) -> np.ndarray:
     return np.flatnonzero(_is_comparable(_from_each_on(sizes), sizes.sum()) & (sizes > 0))
 
 
-def _step(hits: np.ndarray, sizes: np.ndarray, level: float) -> _Difference | None:
+def _step(table: _Table, level: float) -> Difference | None:
     """The clearest split into before and since, where the change has lasted."""
-    places, later_hits, later_sizes = _splits(sizes), _from_each_on(hits), _from_each_on(sizes)
-    whole = _whole(hits, sizes)
-    for step in _compare(places, later_hits[places], later_sizes[places], whole, level):
-        half = np.flatnonzero(2 * later_sizes >= step.here.out_of)[-1]
-        if (later_hits[half] / later_sizes[half] - step.elsewhere.share) / step.gap > 1 / 3:
+    sizes, later = table.sizes.sum(0), table.from_each_on()
+    for step in _compare(_splits(sizes), later, table.whole(), level):
+        half = np.flatnonzero(2 * _from_each_on(sizes) >= step.here.out_of)[-1]
+        before = table.only(np.arange(len(sizes)) < step.place).whole()
+        lately, earlier = _like_for_like(later.at([half]), before)
+        if (lately - earlier) / step.gap > 1 / 3:
             return step
     return None
 
 
-def _in_time(subject: Subject, periods: Partition, level: float) -> Iterator[Finding]:
+def _in_time(subject: Subject, table: _Table, level: float) -> Iterator[Finding]:
     """One bad month is no trend, and the months after a lasting rise are not each a finding."""
-    hits, sizes = periods.tally(subject), periods.sizes
-    spikes, step = _standouts(hits, sizes, level), _step(hits, sizes, level)
+    spikes, step = _standouts(table, level), _step(table, level)
+    places = np.arange(table.sizes.shape[1])
+    if step and (odd := [spike.place for spike in spikes if spike.p_value < step.p_value / 2]):
+        again = _step(table.only(~np.isin(places, odd)), level)
+        step = step if again and again.gap * step.gap > 0 else None
     if step:
-        is_usual = np.ones(len(sizes), dtype=bool)
-        is_usual[[spike.place for spike in spikes if spike.p_value < step.p_value / 2]] = False
-        if not is_usual.all():
-            again = _step(hits * is_usual, sizes * is_usual, level)
-            step = step if again and again.gap * step.gap > 0 else None
-    if step:
-        yield Finding("trend", subject, None, *step)
-        is_since = np.arange(len(sizes)) >= step.place
+        yield Finding("trend", subject, None, step)
+        is_since = places >= step.place
         spikes = [
             spike
             for spike in spikes
-            if _stands_among(spike, is_since == is_since[spike.place], hits, sizes, level)
+            if _stands_among(spike, table.only(is_since == is_since[spike.place]), level)
         ]
-    yield from (Finding("period", subject, None, *spike) for spike in spikes)
+    yield from (Finding("period", subject, None, spike) for spike in spikes)

@@ -1,6 +1,7 @@
 """The report's figures for Docs."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from spacy.tokens import Doc
@@ -19,14 +20,18 @@ def summarize_reviews(
     date_column: str | None = None,
     date_format: str | None = None,
     themes: bool = True,
+    topics: str | Path | None = None,
 ) -> dict[str, Any]:
-    """The themes, counts and findings that `spacy-acos report --json` writes. A Doc is a review.
+    """The topics, counts and findings that `spacy-acos report --json` writes. A Doc is a review.
 
-    Pairs from `nlp.pipe(..., as_tuples=True)` give their context's keys as columns.
+    Pairs from `nlp.pipe(..., as_tuples=True)` give their context's keys as columns. `by`, the
+    three `_column` arguments, `date_format` and `topics` are as the command's flags. Without
+    `themes`, no topics are looked for.
     """
     # `import spacy_acos` must stay quick, and these bring in scipy.
     from .analysis import Analysis
-    from .reviews import Review, read_cells
+    from .making import keep_topics
+    from .reviews import Review, read_cells, shown_quad
     from .summary import summary_of
 
     reviews = []
@@ -40,9 +45,9 @@ def summarize_reviews(
         text_columns = [
             name for name, v in values.items() if isinstance(v, str) and v == text != ""
         ]
-        cells = read_cells(values, doc._.acos_domain, text_columns)
-        quads = [quad.to_dict() for quad in doc._.quads]
-        is_read = bool(quads) or all(note["kind"] != "language" for note in doc._.acos_notes)
+        cells = read_cells(values, text_columns, doc._.acos_domain, doc._.acos_lang)
+        quads = [shown_quad(quad.to_dict(), text, doc._.acos_lang) for quad in doc._.quads]
+        is_read = all(note["kind"] != "language" for note in doc._.acos_notes)
         reviews.append(Review(number, text, cells, quads, is_read))
     options = Options(
         by=[by] if isinstance(by, str) else by,
@@ -51,5 +56,8 @@ def summarize_reviews(
         date_column=date_column,
         date_format=date_format,
         themes=themes,
+        topics=Path(topics) if topics else None,
     )
-    return summary_of(Analysis(reviews, options))
+    analysis = Analysis(reviews, options)
+    keep_topics(analysis)
+    return summary_of(analysis)

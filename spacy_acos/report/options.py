@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -13,3 +14,8 @@ class Options:
     date_column: str | None = None
     date_format: str | None = None
     themes: bool = True
+    # The file of topics, which is read if it is there.
+    topics: Path | None = None
+    # Pairs of a column and a value.
+    where: Sequence[tuple[str, str]] = ()
+    corrections: Sequence[Path] = ()

@@ -4,11 +4,12 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from itertools import pairwise
 
-UNITS = ("day", "week", "month", "quarter", "year")
+import pandas as pd
+
+_FREQUENCIES = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
+UNITS = tuple(_FREQUENCIES)
 MOST_PERIODS = 24
-_MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _DAY = timedelta(days=1)
 
 
@@ -27,17 +28,18 @@ def split_time(days: Sequence[date], unit: str) -> list[Period]:
     # Where reviews come once a week, a month that lacks its last three days is not cut short.
     usual_gap = (latest - earliest) / max(len(set(days)) - 1, 1)
     periods = []
-    for first, following in pairwise(_edges(earliest, latest, unit)):
-        missing = max(earliest - first, following - _DAY - latest)
-        is_complete = missing < max(usual_gap, _DAY)
-        periods.append(Period(_name(first, unit), first, following - _DAY, is_complete))
+    for span in pd.period_range(earliest, latest, freq=_FREQUENCIES[unit]):
+        first, last = span.start_time.date(), span.end_time.date()
+        is_complete = max(earliest - first, last - latest) < max(usual_gap, _DAY)
+        periods.append(Period(_name(first, unit), first, last, is_complete))
     return periods
 
 
 def count_periods(days: Sequence[date]) -> dict[str, int]:
     """By unit, the finest first. Dates that name only their month cannot be shown by the week."""
     units = UNITS[2:] if all(day.day == 1 for day in days) else UNITS
-    return {unit: len(_edges(min(days), max(days), unit)) - 1 for unit in units}
+    ends = min(days), max(days)
+    return {unit: len(pd.period_range(*ends, freq=_FREQUENCIES[unit])) for unit in units}
 
 
 def choose_unit(days: Sequence[date], least_reviews: int) -> str:
@@ -54,26 +56,6 @@ def places_in(periods: Sequence[Period], days: Sequence[date | None]) -> list[in
     """Each day's place in `periods`, or -1 where there is no date."""
     firsts = [period.first for period in periods]
     return [bisect_right(firsts, day) - 1 if day else -1 for day in days]
-
-
-def _edges(earliest: date, latest: date, unit: str) -> list[date]:
-    edges = [_first_day(earliest, unit)]
-    while edges[-1] <= latest:
-        edges.append(_following(edges[-1], unit))
-    return edges
-
-
-def _first_day(day: date, unit: str) -> date:
-    if unit in _MONTHS_IN:
-        return date(day.year, day.month - (day.month - 1) % _MONTHS_IN[unit], 1)
-    return day - timedelta(days=day.weekday() if unit == "week" else 0)
-
-
-def _following(first: date, unit: str) -> date:
-    if unit in _MONTHS_IN:
-        years, month = divmod(first.month - 1 + _MONTHS_IN[unit], 12)
-        return date(first.year + years, month + 1, 1)
-    return first + timedelta(days=7 if unit == "week" else 1)
 
 
 def _name(first: date, unit: str) -> str:

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..doc.char_quad import TERMS
-from ..runs.results import RECORD_FIELDS, input_columns, language_of, split_record
+from ..runs.results import LANG, RECORD_FIELDS, input_columns, language_of, split_record
 from ..tables.writers import as_text
+
+_LABELS = ("category", "model_category", "sentiment", "score")
+_FIELDS = [(name, f"{name}_start", f"{name}_end") for name in (*TERMS, "sent")]
 
 
 @dataclass
@@ -16,27 +19,30 @@ class Review:
     text: str
     cells: dict[str, str]
     quads: list[dict[str, Any]]
-    # A review in another language was not read, which is not the same as holding no opinion.
+    # One with text that the model could not read may hold any opinion, and is in no share.
     is_read: bool = True
+    # Whether a person has checked its quads.
+    is_checked: bool = False
 
 
 def read_review(
     number: int, record: Mapping[str, Any], text: str, text_columns: Collection[str] = ()
 ) -> Review:
-    text, quads = as_text(text), []
-    for quad in record["quads"]:
-        text, placed = _place(quad, text)
-        quads.append(placed)
-    cells = read_cells(split_record(record)[0], record.get("domain"), text_columns)
-    return Review(number, text, cells, quads, is_read=bool(quads) or not language_of(record))
+    text, lang = as_text(text), record.get(LANG)
+    quads = [shown_quad(quad, text, lang) for quad in record["quads"]]
+    cells = read_cells(split_record(record)[0], text_columns, record.get("domain"), lang)
+    return Review(number, text, cells, quads, is_read=not language_of(record))
 
 
 def read_cells(
-    values: Mapping[str, Any], domain: str | None, text_columns: Collection[str]
+    values: Mapping[str, Any],
+    text_columns: Collection[str],
+    domain: str | None = None,
+    lang: str | None = None,
 ) -> dict[str, str]:
-    """The user's columns, named as in results, and the domain."""
+    """The user's columns, named as in results, with the domain and the language."""
     others = {as_text(name): value for name, value in values.items() if name not in text_columns}
-    named = {**input_columns(others, RECORD_FIELDS), "domain": domain}
+    named = {**input_columns(others, RECORD_FIELDS), "domain": domain, LANG: lang}
     return {name: _cell_text(value) for name, value in named.items()}
 
 
@@ -46,24 +52,16 @@ def _cell_text(value: Any) -> str:
     return " ".join(as_text(value).split())
 
 
-def _place(quad: Mapping[str, Any], text: str) -> tuple[str, dict[str, Any]]:
-    """Results that went through a spreadsheet may have offsets that no longer fit their text."""
-    placed = {**quad, **{name: as_text(quad.get(name)) or None for name in ("sent", *TERMS)}}
-    sentence = placed["sent"] or text
-    stated = quad.get("sent_start") or 0
-    start = stated if text.startswith(sentence, stated) else text.find(sentence)
-    if start < 0:
-        text = f"{text}\n{sentence}" if text else sentence
-        start = len(text) - len(sentence)
-    end = start + len(sentence)
-    placed |= {"sent": sentence, "sent_start": start, "sent_end": end}
-    for name in TERMS:
-        term, at = placed[name], -1
-        if term:
-            at = (quad.get(f"{name}_start") or stated) - stated + start
-            if at < start or not text.startswith(term, at, end):
-                at = text.find(term, start, end)
-        placed[f"{name}_start"], placed[f"{name}_end"] = (
-            (at, at + len(term)) if at >= 0 else (None, None)
-        )
-    return text, placed
+def shown_quad(quad: Mapping[str, Any], text: str, lang: str | None) -> dict[str, Any]:
+    """With only the words that lie on the review. Those that were removed have no offsets."""
+    shown: dict[str, Any] = {name: quad[name] for name in _LABELS if name in quad} | {"lang": lang}
+    for name, start, end in _FIELDS:
+        is_there = bool(quad.get(name)) and quad.get(start) is not None
+        shown[start], shown[end] = (quad[start], quad[end]) if is_there else (None, None)
+        shown[name] = text[shown[start] : shown[end]] if is_there else None
+    if (referent := quad.get("referent")) and str(referent) in text:
+        shown["referent"] = str(referent)
+    if not shown["sent"]:
+        sentence = text if shown["aspect"] or shown["opinion"] else ""
+        shown |= {"sent": sentence, "sent_start": 0, "sent_end": len(sentence)}
+    return shown

@@ -1,10 +1,12 @@
 """Intervals and tests on numbers of reviews."""
 
 from collections.abc import Sequence
+from functools import reduce
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import sparse, special, stats
 
 from .counts import Count
 
@@ -24,21 +26,37 @@ def share_interval(count: Count) -> tuple[float, float]:
     return float(interval.low), float(interval.high)
 
 
-def p_values(hits: np.ndarray, sizes: np.ndarray, all_hits: int, all_size: int) -> np.ndarray:
-    """Fisher's exact test of each part against the rest of the whole, on the side where it lies.
+def p_values(
+    hits: np.ndarray, sizes: np.ndarray, all_hits: np.ndarray, all_sizes: np.ndarray
+) -> np.ndarray:
+    """The exact test of each part against the rest of the whole, on the side where it lies.
 
+    Each array has a row for each stratum, and the first two a column for each part. With one
+    stratum this is Fisher's test, and with more it is the exact form of Mantel and Haenszel's.
     Parts that are within 1.5 standard errors get 1: they are never findings, and the test is slow.
     """
-    share = all_hits / all_size
-    excess = hits - sizes * share
-    variance = sizes * share * (1 - share) * (1 - sizes / all_size)
-    found = np.ones(len(hits))
-    apart = (excess**2 > 1.5**2 * variance) & (variance > 0)
-    if (above := apart & (excess > 0)).any():
-        found[above] = stats.hypergeom.sf(hits[above] - 1, all_size, all_hits, sizes[above])
-    if (below := apart & (excess < 0)).any():
-        found[below] = stats.hypergeom.cdf(hits[below], all_size, all_hits, sizes[below])
+    share, part = (x / all_sizes.clip(1) for x in (all_hits, sizes))
+    variances = sizes * share * (1 - share) * (1 - part)
+    excess, variance = (hits - sizes * share).sum(0), variances.sum(0)
+    found = np.ones(hits.shape[1])
+    for at in np.flatnonzero((excess**2 > 1.5**2 * variance) & (variance > 0)):
+        if variance[at] > 25 and (z := abs(excess[at]) / np.sqrt(variance[at])) > 8:
+            # So far past any level, the normal curve will do.
+            found[at] = special.ndtr(-z)
+            continue
+        varies = variances[:, at] > 0
+        strata = zip(all_sizes[varies, 0], all_hits[varies, 0], sizes[varies, at], strict=True)
+        chances = reduce(np.convolve, starmap(_chances, strata))
+        seen = hits[varies, at].sum()
+        found[at] = chances[seen:].sum() if excess[at] > 0 else chances[: seen + 1].sum()
     return found
+
+
+def _chances(all_size: int, all_hits: int, size: int) -> np.ndarray:
+    """Of each number of hits in a part. scipy's `hypergeom` takes many times as long."""
+    hits = np.arange(min(all_hits, size) + 1)
+    cells = [hits, all_hits - hits, size - hits, all_size - all_hits - size + hits]
+    return special.softmax(-special.gammaln(np.array(cells) + 1).sum(0))
 
 
 def effects(outcome: np.ndarray, traits: Sequence[np.ndarray]) -> list[Estimate | None]:

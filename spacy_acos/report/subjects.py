@@ -1,38 +1,93 @@
-"""What is counted: all complaints, all praise, each theme, and each category on either side."""
+"""What is counted: all complaints, all praise, and each side of a topic, point or category."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
 
 from ..doc.display.tone import tones
+from ..topics.requests import Request, find_requests
 from .labels import VAGUE_CATEGORIES, category_name
 from .reviews import Review
 
 POLARITIES = ("negative", "positive", "neutral")
+REQUEST = "request"
 # Sentences of about this many characters read well as quotes.
-_QUOTABLE = range(16, 200)
+_QUOTABLE = range(16, 140)
 
 
 class Opinions:
-    """Every quad of every review, with lists that say more about each."""
+    """Every quad of the reviews that were read, with lists that say more about each.
+
+    What a review asks for stands among them as a further quad, whose polarity is REQUEST.
+    """
 
     def __init__(self, reviews: Sequence[Review]) -> None:
-        self.quads = [quad for review in reviews for quad in review.quads]
-        self.reviews = [place for place, review in enumerate(reviews) for _ in review.quads]
+        self.quads: list[dict[str, Any]] = []
+        self.reviews: list[int] = []
+        # For a quad that is only the model's reading of a request, the place of that request.
+        self.asking: dict[int, int] = {}
+        for place, review in enumerate(reviews):
+            if review.is_read:
+                self._add(place, review)
         self.sentiments = [quad.get("sentiment") or "" for quad in self.quads]
         polarities = tones(set(self.sentiments))
-        self.polarities = [polarities[sentiment] for sentiment in self.sentiments]
-        labels = [quad.get("category") or "" for quad in self.quads]
-        names = {label: category_name(label) for label in set(labels)}
-        self.categories = [names[label] for label in labels]
+        self.polarities = [
+            REQUEST if REQUEST in quad else polarities[sentiment]
+            for quad, sentiment in zip(self.quads, self.sentiments, strict=True)
+        ]
+        self.labels = [quad.get("category") or "" for quad in self.quads]
+        names = {label: category_name(label) for label in set(self.labels)}
+        self.categories = [names[label] for label in self.labels]
+
+    def _add(self, place: int, review: Review) -> None:
+        first = len(self.quads)
+        self.quads += review.quads
+        for request in find_requests(review.text):
+            start, end = request.whole
+            for at, quad in enumerate(review.quads, first):
+                if (
+                    quad.get("opinion")
+                    and quad["opinion_start"] < end > start < quad["opinion_end"]
+                ):
+                    self.asking[at] = len(self.quads)
+            self.quads.append(_as_quad(request, review))
+        self.reviews += [place] * (len(self.quads) - first)
+
+    def clearest_first(self, members: Sequence[int]) -> list[int]:
+        def rank(at: int) -> tuple[Any, ...]:
+            quad = self.quads[at]
+            lacks = (
+                not quad.get("opinion"),
+                len(quad["sent"]) not in _QUOTABLE,
+                not quad.get("aspect"),
+            )
+            return *lacks, -(quad.get("score") or 1)
+
+        return sorted(members, key=rank)
+
+    def reviews_of(self, members: Sequence[int]) -> np.ndarray:
+        return np.unique(np.array([self.reviews[at] for at in members], dtype=int))
+
+
+def _as_quad(request: Request, review: Review) -> dict[str, Any]:
+    return {
+        REQUEST: True,
+        "lang": review.cells.get("acos_lang"),
+        "opinion": review.text[slice(*request.wanted)],
+        "opinion_start": request.whole[0],
+        "opinion_end": request.whole[1],
+        "sent": review.text[slice(*request.sentence)],
+        "sent_start": request.sentence[0],
+        "sent_end": request.sentence[1],
+    }
 
 
 @dataclass(eq=False)
 class Subject:
-    kind: Literal["all", "theme", "category"]
+    kind: Literal["all", "topic", "point", "category"]
     name: str | None
     polarity: str
     # Places in `Opinions.quads`, the best to quote first.
@@ -40,69 +95,29 @@ class Subject:
     # Each review once, however often it says the same.
     reviews: np.ndarray
     is_vague: bool = False
+    is_new: bool = False
+    # A topic has points, and a point has the name of its topic.
+    points: list["Subject"] = field(default_factory=list)
+    topic: str | None = None
 
 
 def whole_subject(opinions: Opinions, polarity: str) -> Subject:
     members = [at for at, found in enumerate(opinions.polarities) if found == polarity]
-    return Subject("all", None, polarity, members, _reviews_of(members, opinions))
+    return Subject("all", None, polarity, members, opinions.reviews_of(members))
 
 
 def category_subjects(opinions: Opinions) -> list[Subject]:
     members: dict[tuple[str, str], list[int]] = defaultdict(list)
-    scores = [quad.get("score") or 0 for quad in opinions.quads]
-    for at in sorted(range(len(scores)), key=lambda at: -scores[at]):
+    for at in opinions.clearest_first(range(len(opinions.quads))):
         if opinions.categories[at]:
             members[opinions.categories[at], opinions.polarities[at]].append(at)
-    return _largest_first(
+    return largest_first(
         [
-            _subject("category", name, polarity, found, opinions, name in VAGUE_CATEGORIES)
-            for (name, polarity), found in members.items()
+            Subject("category", name, side, at, opinions.reviews_of(at), name in VAGUE_CATEGORIES)
+            for (name, side), at in members.items()
         ]
     )
 
 
-def theme_subjects(opinions: Opinions) -> list[Subject]:
-    """Raises EncoderUnavailable where the sentence encoder cannot be fetched."""
-    if not opinions.quads:
-        return []
-    from ..topics.themes import find_themes
-
-    subjects = _largest_first(
-        [
-            _subject("theme", theme.name, theme.polarity, theme.members, opinions, theme.is_vague)
-            for theme in find_themes(opinions.quads, opinions.reviews, opinions.polarities)
-        ]
-    )
-    # Links and findings know a theme by its name.
-    taken: set[str | None] = set()
-    for subject in subjects:
-        name, number = subject.name, 1
-        while subject.name in taken:
-            number += 1
-            subject.name = f"{name} ({number})"
-        taken.add(subject.name)
-    return subjects
-
-
-def _subject(
-    kind: Literal["theme", "category"],
-    name: str,
-    polarity: str,
-    members: Sequence[int],
-    opinions: Opinions,
-    is_vague: bool,
-) -> Subject:
-    quotable_first = sorted(map(int, members), key=lambda at: not _is_quotable(opinions.quads[at]))
-    return Subject(kind, name, polarity, quotable_first, _reviews_of(members, opinions), is_vague)
-
-
-def _is_quotable(quad: dict[str, Any]) -> bool:
-    return len(quad["sent"]) in _QUOTABLE
-
-
-def _reviews_of(members: Sequence[int], opinions: Opinions) -> np.ndarray:
-    return np.unique(np.array([opinions.reviews[at] for at in members], dtype=int))
-
-
-def _largest_first(subjects: list[Subject]) -> list[Subject]:
-    return sorted(subjects, key=lambda subject: (-len(subject.reviews), subject.name))
+def largest_first(subjects: list[Subject]) -> list[Subject]:
+    return sorted(subjects, key=lambda s: (-len(s.reviews), s.name, s.polarity))

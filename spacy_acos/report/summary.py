@@ -3,41 +3,49 @@
 from collections import Counter, defaultdict
 from typing import Any
 
+import numpy as np
+
 from .analysis import Analysis
 from .counts import LEAST_REVIEWS, Count, Partition
 from .findings import Finding
 from .statistics import share_interval
-from .subjects import Subject
+from .subjects import REQUEST, Subject
+from .topics import without_points
 from .wording import finding_heading, finding_text, place_text
 
 FORMAT_VERSION = 1
 _QUOTES = 3
-_SUBJECT_ORDER = ("all", "theme", "category")
+_SUBJECT_ORDER = ("all", "topic", "point", "category")
+# So many reviews must make a complaint for it to be called new in a period.
+_LEAST_NEW = 3
 
 Json = dict[str, Any]
 
 
 def summary_of(analysis: Analysis) -> Json:
-    reviews, columns, themes = analysis.reviews, analysis.columns, analysis.themes
+    reviews, columns, themes = analysis.reviews, analysis.columns, analysis.topics
     silent = [review for review in reviews if review.is_read and not review.quads]
     return {
         "format_version": FORMAT_VERSION,
         "counts": {
             "reviews": analysis.read_count,
-            "opinions": len(analysis.opinions.quads),
+            "opinions": sum(polarity != REQUEST for polarity in analysis.opinions.polarities),
             "no_opinion": len(silent),
             "no_text": sum(not review.text.strip() for review in silent),
             "other_language": len(reviews) - analysis.read_count,
             "bad_rows": analysis.bad_rows,
         },
         "columns": {"id": columns.id_name, "stars": columns.stars_name, "date": columns.date.name},
+        "where": [{"column": name, "value": value} for name, value in analysis.options.where],
         "complaints": _share(Count(len(analysis.complaints.reviews), analysis.read_count)),
         "praise": _share(Count(len(analysis.praise.reviews), analysis.read_count)),
-        "themes": None if themes is None else [_subject(theme, analysis) for theme in themes],
+        "themes": None if themes is None else [_topic(theme, analysis) for theme in themes],
+        "requests": [_request(request, analysis) for request in analysis.requests],
         "categories": [_subject(category, analysis) for category in analysis.categories],
         "groups": _groups(analysis),
         "trend": _trend(analysis, analysis.time) if analysis.time else None,
-        "findings": findings_of(analysis),
+        "latest": _latest(analysis, analysis.time) if analysis.time else None,
+        "findings": _findings(analysis),
         "notices": analysis.notices,
     }
 
@@ -71,16 +79,32 @@ def _subject(subject: Subject, analysis: Analysis) -> Json:
     }
 
 
-def _quotes(subject: Subject, analysis: Analysis) -> list[Json]:
+def _topic(topic: Subject, analysis: Analysis) -> Json:
+    other = len(analysis.opinions.reviews_of(without_points(topic)))
+    points = [_point(point, analysis) for point in topic.points]
+    return _subject(topic, analysis) | {"is_new": topic.is_new, "points": points, "other": other}
+
+
+def _point(point: Subject, analysis: Analysis, most: int = _QUOTES) -> Json:
+    quotes = _quotes(point, analysis, most)
+    return {"name": point.name, "reviews": len(point.reviews), "quotes": quotes}
+
+
+def _request(request: Subject, analysis: Analysis) -> Json:
+    points = [_point(point, analysis) for point in request.points]
+    return _point(request, analysis, len(request.members)) | {"points": points}
+
+
+def _quotes(subject: Subject, analysis: Analysis, most: int = _QUOTES) -> list[Json]:
     quotes: list[Json] = []
     seen: set[int | str] = set()
     for at in subject.members:
         place, text = analysis.opinions.reviews[at], analysis.opinions.quads[at]["sent"].strip()
-        if seen.isdisjoint((place, text.lower())):
+        if text and seen.isdisjoint((place, text.lower())):
             seen |= {place, text.lower()}
             id = analysis.columns.ids[place] if analysis.columns.ids else None
             quotes.append({"review": analysis.reviews[place].number, "id": id, "text": text})
-            if len(quotes) == _QUOTES:
+            if len(quotes) == most:
                 break
     return quotes
 
@@ -115,16 +139,49 @@ def _trend(analysis: Analysis, time: Partition) -> Json:
     return {"unit": analysis.unit, "periods": periods}
 
 
-def findings_of(analysis: Analysis) -> list[Json]:
-    """Those about one place are together. Worse places lead, with groups and times by turns."""
+def _latest(analysis: Analysis, time: Partition) -> Json:
+    """The last period, and the complaints that nobody made before it."""
+
+    def is_first_seen(subject: Subject) -> bool:
+        *before, now = time.tally(subject)
+        return now >= _LEAST_NEW and not any(before) and 2 * time.sizes[-1] <= time.sizes.sum()
+
+    faults = [t for t in analysis.topics or [] if t.polarity == "negative" and not t.is_vague]
+    new = [
+        {**_names(subject), "reviews": int(time.tally(subject)[-1])}
+        for topic in faults
+        for subject in ([topic] if is_first_seen(topic) else filter(is_first_seen, topic.points))
+    ]
+    return _trend(analysis, time)["periods"][-1] | {"new": new}
+
+
+def _names(subject: Subject) -> Json:
+    names = {subject.kind: subject.name}
+    theme = subject.topic or names.get("topic")
+    return {"theme": theme, "point": names.get("point"), "category": names.get("category")}
+
+
+def _is_current(finding: Finding, analysis: Analysis) -> bool:
+    is_last = finding.difference.place == len(analysis.periods) - 1
+    return finding.kind == "trend" or (finding.kind == "period" and is_last)
+
+
+def _findings(analysis: Analysis) -> list[Json]:
+    """Those about one place are together. What is worse now leads, and then kinds take turns."""
     places: dict[tuple[Any, ...], list[Finding]] = defaultdict(list)
-    for finding in sorted(analysis.findings, key=lambda finding: finding.p_value):
-        places[finding.verdict, finding.kind, finding.column, finding.place].append(finding)
+    for finding in sorted(analysis.findings, key=lambda finding: finding.difference.p_value):
+        places[finding.verdict, finding.kind, finding.column, finding.difference.place].append(
+            finding
+        )
     turns: Counter[tuple[Any, ...]] = Counter()
     ranks = {}
     for place in places:
         turns[place[:3]] += 1
-        ranks[place] = (place[0] != "worse", turns[place[:3]])
+        ranks[place] = (
+            place[0] != "worse",
+            not _is_current(places[place][0], analysis),
+            turns[place[:3]],
+        )
     return [
         _finding(finding, analysis)
         for place in sorted(places, key=ranks.__getitem__)
@@ -134,14 +191,15 @@ def findings_of(analysis: Analysis) -> list[Json]:
 
 def _finding(finding: Finding, analysis: Analysis) -> Json:
     first = last = None
+    place, here, elsewhere, shares, p_value = finding.difference
     if finding.kind == "group":
         column = next(c for c in analysis.columns.groups if c.name == finding.column)
-        value = column.values[finding.place]
+        value = column.values[place]
     else:
-        period = analysis.periods[finding.place]
+        period = analysis.periods[place]
         value, first = period.name, period.first.isoformat()
         last = period.last.isoformat() if finding.kind == "period" else None
-    subject = finding.subject
+    is_reweighted = not np.allclose(shares, (here.share, elsewhere.share), atol=0.005)
     values: Json = {
         "kind": finding.kind,
         "verdict": finding.verdict,
@@ -149,11 +207,12 @@ def _finding(finding: Finding, analysis: Analysis) -> Json:
         "value": value,
         "first": first,
         "last": last,
-        "theme": subject.name if subject.kind == "theme" else None,
-        "category": subject.name if subject.kind == "category" else None,
-        "here": _share(finding.here),
-        "elsewhere": _share(finding.elsewhere),
-        "p_value": float(f"{finding.p_value:.3g}"),
+        "is_current": _is_current(finding, analysis),
+        **_names(finding.subject),
+        "here": _share(here),
+        "elsewhere": _share(elsewhere),
+        "like_for_like": [round(share, 6) for share in shares] if is_reweighted else None,
+        "p_value": float(f"{p_value:.3g}"),
     }
     values["place"] = place_text(values, analysis.unit)
     return {**values, "heading": finding_heading(values), "text": finding_text(values)}

@@ -7,14 +7,16 @@ from ..errors import counted
 from .counts import LEAST_REVIEWS
 from .wording import Json, share_text
 
-_SUBJECTS, _PLACES, _FINDINGS_IN_A_PLACE = 3, 4, 2
+_SUBJECTS, _PLACES, _FINDINGS_IN_A_PLACE, _NEW_TOPICS = 3, 4, 2, 8
 
 
 def summary_lines(summary: Json) -> list[str]:
     lines = [
         _totals(summary),
+        *_news(summary),
         *_largest(summary, "negative", "Largest complaints:"),
         *_largest(summary, "positive", "Most praised:"),
+        *_requests(summary),
         *_findings(summary),
     ]
     # Reviewers' words must not act on the terminal.
@@ -29,20 +31,46 @@ def _totals(summary: Json) -> str:
         f"{counts['no_opinion']:,} with no opinion."
     )
     if unread := counts["other_language"]:
-        line += f" Not read: {unread:,} more in another language."
+        line += f" Not read: {unread:,} more with text in an unknown language."
     return line
 
 
 def _largest(summary: Json, polarity: str, heading: str) -> list[str]:
     for subjects in (summary["themes"] or [], summary["categories"]):
         if found := [s for s in subjects if s["polarity"] == polarity and not s["is_vague"]]:
-            lines = [f"  {s['name']}: {share_text(s)}{_stars(s['stars'])}" for s in found]
+            lines = [
+                f"  {s['name']}: {share_text(s)}{_stars(s['stars'])}{_points(s)}" for s in found
+            ]
             return [heading, *lines[:_SUBJECTS]]
     return []
 
 
+def _counts(subjects: list[Json]) -> str:
+    return ", ".join(f"{s['name']} {s['reviews']:,}" for s in subjects[:_SUBJECTS])
+
+
+def _points(subject: Json) -> str:
+    return f"; {_counts(subject['points'])}" if subject.get("points") else ""
+
+
+def _requests(summary: Json) -> list[str]:
+    return [f"Asked for: {_counts(summary['requests'])}"] if summary["requests"] else []
+
+
+def _news(summary: Json) -> list[str]:
+    names = list(
+        dict.fromkeys(topic["name"] for topic in summary["themes"] or [] if topic["is_new"])
+    )
+    more = " and others" if len(names) > _NEW_TOPICS else ""
+    return [f"New topics: {', '.join(names[:_NEW_TOPICS])}{more}."] if names else []
+
+
 def _stars(stars: Json | None) -> str:
-    if not stars or stars["interval"][0] <= 0 <= stars["interval"][1]:
+    if (
+        not stars
+        or stars["interval"][0] <= 0 <= stars["interval"][1]
+        or abs(stars["effect"]) < 0.05
+    ):
         return ""
     low, high = sorted(map(abs, stars["interval"]))
     verb = "costs" if stars["effect"] < 0 else "adds"
@@ -56,7 +84,7 @@ def _findings(summary: Json) -> list[str]:
             return []
         if summary["complaints"]["reviews"] < LEAST_REVIEWS:
             return ["There are too few complaints to compare groups or periods."]
-        return ["No group or period differs by more than chance would explain."]
+        return ["There is not enough evidence that any group or period differs."]
     places = [list(found) for _, found in groupby(findings, itemgetter("verdict", "place"))]
     lines, shown = [], 0
     for found in places[:_PLACES]:

@@ -33,19 +33,23 @@ def place_text(finding: Json, unit: str | None) -> str:
     return f"{_DURING.get(unit, 'in')} {finding['value']}"
 
 
+def _subject_text(finding: Json) -> str | None:
+    if finding["theme"]:
+        return f"“{': '.join(filter(None, (finding['theme'], finding['point'])))}”"
+    return finding["category"] and f"the category “{finding['category']}”"
+
+
 def finding_heading(finding: Json) -> str:
     """It says "more complaints" alone only where that holds for all complaints together."""
     amount = "More" if finding["verdict"] == "worse" else "Fewer"
-    subject = finding["theme"] or finding["category"]
-    about = f" about “{subject}”" if subject else ""
+    about = f" about {subject}" if (subject := _subject_text(finding)) else ""
     return f"{amount} complaints{about} {finding['place']}"
 
 
 def finding_text(finding: Json) -> str:
-    subject = "Any complaint"
-    if finding["theme"]:
-        subject = f"“{finding['theme']}”"
-    elif finding["category"]:
-        subject = finding["category"]
+    subject = _subject_text(finding) or "any complaint"
     elsewhere = f"{percent(finding['elsewhere']['share'])} {_ELSEWHERE[finding['kind']]}"
-    return f"{subject}: {share_text(finding['here'])}, against {elsewhere}."
+    text = f"{subject[0].upper()}{subject[1:]}: {share_text(finding['here'])}, against {elsewhere}."
+    if shares := finding["like_for_like"]:
+        text += " With the same mix of groups, {} against {}.".format(*map(percent, shares))
+    return text

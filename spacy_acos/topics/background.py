@@ -16,24 +16,24 @@ _NEIGHBOURS = 3
 
 
 @cache
-def _arrays() -> dict[str, np.ndarray]:
-    with np.load(FILE) as arrays:
-        return {name: array.astype(np.float32) for name, array in arrays.items()}
+def arrays() -> dict[str, np.ndarray]:
+    with np.load(FILE) as stored:
+        return {name: array.astype(np.float32) for name, array in stored.items()}
 
 
 def guess_kinds(subjects: np.ndarray, phrases: np.ndarray) -> np.ndarray:
     """The chance of each kind, by a logistic regression on the two vectors of each quad."""
-    arrays = _arrays()
-    odds = np.exp(np.hstack([subjects, phrases]) @ arrays["kind_weights"] + arrays["kind_bias"])
+    weights, bias = arrays()["kind_weights"], arrays()["kind_bias"]
+    odds = np.exp(np.hstack([subjects, phrases]) @ weights + bias)
     return odds / odds.sum(1, keepdims=True)
 
 
 def nearness_to_aspects(vectors: np.ndarray) -> np.ndarray:
-    return _nearness(vectors, _arrays()["aspects"])
+    return _nearness(vectors, arrays()["aspects"])
 
 
 def nearness_to_quads(vectors: np.ndarray) -> np.ndarray:
-    return _nearness(vectors, _arrays()["quads"])
+    return _nearness(vectors, arrays()["quads"])
 
 
 def _nearness(vectors: np.ndarray, common: np.ndarray) -> np.ndarray:

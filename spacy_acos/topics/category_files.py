@@ -70,7 +70,7 @@ def _read_file(path: Path, encoding: str) -> Any:
         if suffix == ".json":
             content = json.loads(text, object_pairs_hook=_without_repeats)
         else:
-            content = yaml.load(text, _TextLoader) or []
+            content = yaml.load(text, TextLoader) or []
     except (json.JSONDecodeError, yaml.YAMLError) as error:
         raise AcosError(f"This is not valid {suffix[1:].upper()}: {error}") from None
     # People put the list under a heading, such as "categories".
@@ -91,7 +91,7 @@ def _without_repeats(pairs: Iterable[tuple[Any, Any]]) -> dict[str, Any]:
     return mapping
 
 
-class _TextLoader(yaml.BaseLoader):
+class TextLoader(yaml.BaseLoader):
     """Every value stays text, so a category may be called "No" or "404"."""
 
     def construct_scalar(self, node: Any) -> Any:

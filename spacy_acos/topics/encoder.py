@@ -1,7 +1,7 @@
 """Two small sentence encoders, for English and for many languages: phrases in, unit vectors out."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,6 +12,8 @@ from ..model.hub import download
 
 WIDTH = 384
 _BATCH_TOKENS = 1024
+
+Encode = Callable[[Sequence[str]], np.ndarray]
 
 
 class EncoderUnavailable(AcosError):
@@ -71,7 +73,7 @@ def encode(phrases: Sequence[str], encoder: Encoder = ENGLISH) -> np.ndarray:
     """A row for each phrase. An empty phrase gets zeros, so it adds nothing to a sum."""
     rows: dict[str, list[int]] = defaultdict(list)
     for row, phrase in enumerate(phrases):
-        if words := plain(phrase):
+        if words := plain(phrase) if encoder is ENGLISH else phrase:
             rows[words].append(row)
     vectors = np.zeros((len(phrases), WIDTH), dtype=np.float32)
     if rows:
@@ -101,7 +103,7 @@ def _embed(phrases: list[str], encoder: Encoder) -> np.ndarray:
 
 
 def plain(phrase: str | None) -> str:
-    """The encoders see no case or spacing. A tokenizer rejects half a surrogate pair."""
+    """The English encoder sees no case or spacing. A tokenizer rejects half a surrogate pair."""
     return " ".join((phrase or "").encode(errors="ignore").decode().lower().split())
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from .background import KINDS, OVERALL, guess_kinds, nearness_to_aspects
 from .categories import Category
-from .encoder import encode, unit
+from .encoder import Encode, unit
 from .people import STAFF, find_people
 from .profiles import Profile, make_profiles
 from .terms import QuadDict, Terms, label_words, model_category
@@ -47,8 +47,9 @@ _WITH_KIND = (1, 0.15, 0.3, 0.2, 0.75, 0.7, 0.45, -0.25)
 
 
 class Matcher:
-    def __init__(self, categories: Sequence[Category]) -> None:
-        self._profiles = make_profiles(categories)
+    def __init__(self, categories: Sequence[Category], encode: Encode) -> None:
+        self._encode = encode
+        self._profiles = make_profiles(categories, encode)
         self._weights = _weights_for(categories)
         self._length = np.log(len(categories) / 10)
         centres = np.stack([profile.centre for profile in self._profiles])
@@ -58,15 +59,18 @@ class Matcher:
     def match(self, quads: Sequence[QuadDict]) -> tuple[np.ndarray, np.ndarray]:
         """For each quad, the index of the nearest category and its fit from 0 to 1."""
         terms, labels = [Terms.of(q) for q in quads], [model_category(q) for q in quads]
-        for row in find_people(terms, labels):
-            terms[row] = terms[row]._replace(aspect=STAFF)
+        served = [row for row, label in enumerate(labels) if label == "SERVICE"]
+        people = find_people((terms[row].aspect for row in served), self._encode)
+        for row in served:
+            if terms[row].aspect in people:
+                terms[row] = terms[row]._replace(aspect=STAFF)
         texts = [
             *(term.phrase for term in terms),
             *(term.subject for term in terms),
             *(term.opinion or term.aspect for term in terms),
             *map(label_words, labels),
         ]
-        phrase, subject, opinion, label = np.split(encode(texts), 4)
+        phrase, subject, opinion, label = np.split(self._encode(texts), 4)
         kinds = _kinds(subject, phrase, labels)
         evidence = _evidence(self._profiles, kinds, phrase, subject, opinion, label)
         has_kind = np.array([name in KINDS for name in labels])

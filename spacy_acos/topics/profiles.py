@@ -8,7 +8,7 @@ import numpy as np
 
 from .background import KINDS, guess_kinds, nearness_to_quads
 from .categories import Category
-from .encoder import encode, unit
+from .encoder import Encode, unit
 from .terms import label_levels, label_words
 
 _LAST_LEVEL = 0.55
@@ -27,7 +27,7 @@ class Profile(NamedTuple):
     pull: float
 
 
-def make_profiles(categories: Sequence[Category]) -> list[Profile]:
+def make_profiles(categories: Sequence[Category], encode: Encode) -> list[Profile]:
     texts = [_texts(category) for category in categories]
     distinct = list({text: None for groups in texts for group in groups for text in group})
     vectors, rows = encode(distinct), {text: row for row, text in enumerate(distinct)}

@@ -4,10 +4,13 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import regex
+
 from .encoder import plain
 
 QuadDict = Mapping[str, Any]
 _SENTENCE_WORDS = 24
+_OTHER_SCRIPT = regex.compile(r"(?=.*[\p{Lo}\p{Cyrillic}\p{Greek}])\P{Latin}+")
 
 
 class Terms(NamedTuple):
@@ -34,6 +37,13 @@ class Terms(NamedTuple):
 def model_category(quad: QuadDict) -> str | None:
     """The category that the model gave, also after the user's has taken its place."""
     return quad.get("model_category", quad.get("category"))
+
+
+def is_foreign(quad: QuadDict) -> bool:
+    """By its `lang`. Results name only a review's main language, so another script counts too."""
+    words = quad.get("opinion") or quad.get("aspect") or ""
+    is_other_script = not words.isascii() and bool(_OTHER_SCRIPT.fullmatch(words))
+    return quad.get("lang") not in (None, "", "en") or is_other_script
 
 
 def label_levels(label: str | None) -> list[str]:

@@ -1,10 +1,12 @@
 import json
-from collections import defaultdict
+from functools import cache
+from zlib import crc32
 
+import numpy as np
 import pytest
 
 from spacy_acos.cli.main import run
-from spacy_acos.topics import themes
+from spacy_acos.topics import encoder
 
 # aspect, opinion, category, sentiment
 POINTS = {
@@ -18,20 +20,17 @@ POINTS = {
 
 
 @pytest.fixture(autouse=True)
-def themes_by_wording(monkeypatch):
-    """In place of the encoder: quads with the same words are a theme."""
+def unrelated_words(monkeypatch):
+    """In place of the encoders: no two phrases are alike, so topics go by their words alone."""
 
-    def find_themes(quads, reviews, polarities):
-        members = defaultdict(list)
-        for at, (quad, polarity) in enumerate(zip(quads, polarities, strict=True)):
-            members[f"{quad['opinion']} {quad['aspect']}", polarity].append(at)
-        return [
-            themes.Theme(name, polarity, found, name == "awful shop")
-            for (name, polarity), found in members.items()
-            if len(found) > 1
-        ]
+    @cache
+    def vector(phrase):
+        return np.random.default_rng(crc32(phrase.encode())).normal(size=encoder.WIDTH)
 
-    monkeypatch.setattr(themes, "find_themes", find_themes)
+    def embed(phrases, _):
+        return encoder.unit(np.array([vector(phrase) for phrase in phrases]))
+
+    monkeypatch.setattr(encoder, "_embed", embed)
 
 
 @pytest.fixture

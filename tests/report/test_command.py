@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -10,9 +11,8 @@ import spacy
 from spacy_acos import AcosError, AcosWarning
 from spacy_acos.cli.main import run
 from spacy_acos.report.from_docs import summarize_reviews
-from spacy_acos.report.reviews import read_review
 from spacy_acos.tables.tables import Table
-from spacy_acos.topics import themes
+from spacy_acos.topics import encoder
 from spacy_acos.topics.encoder import EncoderUnavailable
 
 CASES = Path(__file__).with_name("cases")
@@ -23,20 +23,22 @@ def named(subjects, name):
     return next(subject for subject in subjects if subject["name"] == name)
 
 
-def test_themes_counts_and_findings(report, shops, capsys):
+def test_topics_counts_and_findings(report, shops, capsys):
     summary = report(shops)
     assert summary["format_version"] == 1
-    slow = named(summary["themes"], "slow repair")
+    slow = named(summary["themes"], "Repair")
     assert (slow["reviews"], slow["opinions"], slow["share"]) == (30, 60, 0.125)
     assert slow["stars"]["interval"][0] < -2 < slow["stars"]["interval"][1] < -1.5
+    assert [(point["name"], point["reviews"]) for point in slow["points"]] == [("slow", 30)]
     assert slow["quotes"] == [{"review": 1, "id": "r0", "text": "The repair was slow."}]
     assert {(f["place"], f["theme"]) for f in summary["findings"] if f["theme"]} == {
-        ("where branch is Mill", "slow repair"),
-        ("since Sep 2026", "broken app"),
+        ("where branch is Mill", "Repair"),
+        ("since Sep 2026", "App"),
     }
+    assert summary["findings"][0]["is_current"] and summary["latest"]["name"] == "Dec 2026"
     assert [p["name"] for p in summary["trend"]["periods"] if not p["is_complete"]] == ["Dec 2026"]
     printed = capsys.readouterr().out
-    assert "“slow repair”: 50% of reviews (38–62%), against 0% elsewhere." in printed
+    assert "“Repair”: 50% of reviews (38–62%), against 0% elsewhere." in printed
     assert not any(word in printed for word in ("Park", "Hill", "Quay", "awful"))
     assert len(printed.splitlines()) < 20
 
@@ -44,8 +46,8 @@ def test_themes_counts_and_findings(report, shops, capsys):
 def test_a_heading_names_the_complaint_where_the_total_is_steady(report, record):
     records = [record("slow", shop="A"), record("dear", shop="B"), record("dear", shop="C")] * 20
     assert {finding["heading"] for finding in report(records)["findings"] if finding["theme"]} == {
-        "More complaints about “slow repair” where shop is A",
-        "Fewer complaints about “overpriced helmet” where shop is A",
+        "More complaints about “Repair” where shop is A",
+        "Fewer complaints about “Helmet” where shop is A",
     }
 
 
@@ -57,7 +59,7 @@ def test_one_rant_is_one_review_and_has_no_percentage(report, record, capsys):
 
 
 def test_other_languages_and_bad_rows_are_counted_apart(report, record):
-    records = [record("slow"), record(), record(opening=""), record() | {"language": "de"}]
+    records = [record("slow"), record(), record(opening=""), record("kind") | {"language": "mt"}]
     records += [record(language="en"), record() | {"quads": None, "acos_error": "a stray quote"}]
     assert report(records, code=1)["counts"] == {
         "reviews": 4,
@@ -81,8 +83,8 @@ def test_without_the_encoder_there_is_a_warning_and_a_page(report, shops, monkey
     def fail(*_):
         raise EncoderUnavailable("No network.")
 
-    monkeypatch.setattr(themes, "find_themes", fail)
-    with pytest.warns(AcosWarning, match="no themes. No network"):
+    monkeypatch.setattr(encoder, "_embed", fail)
+    with pytest.warns(AcosWarning, match="no topics. No network"):
         assert report(shops)["themes"] is None
     assert "Waiting times: 13% of reviews" in capsys.readouterr().out
     assert report(shops, "--no-themes")["notices"] == []
@@ -123,13 +125,38 @@ def test_results_of_the_first_release(name, tmp_path):
     assert quotes == [{"review": 1, "id": "1", "text": "The soup was cold."}]
 
 
-@pytest.mark.parametrize("text", ["  I came by. The repair was slow.", "Edited.", ""])
-def test_quads_are_placed_again_where_the_text_has_changed(record, text):
-    review = read_review(1, record("slow"), text)
-    (quad,) = review.quads
-    assert review.text.startswith(text)
-    for name in ("sent", "aspect", "opinion"):
-        assert review.text[quad[f"{name}_start"] : quad[f"{name}_end"]] == quad[name]
+def test_an_edited_review_is_quoted_as_it_is_now(report, record):
+    edited = record(("Gareth", "slow", "WAITING", "negative"))
+    edited["text"] = edited["text"].replace("Gareth", "[name]")
+    [quote] = named(report([edited])["categories"], "Waiting times")["quotes"]
+    assert quote["text"] == "The [name] was slow."
+
+
+def test_removed_text_is_in_no_output(tmp_path):
+    outputs = [tmp_path / name for name in ("out.html", "out.json", "topics.yaml")]
+    flags = [
+        str(x) for pair in zip(("-o", "--json", "--topics"), outputs, strict=True) for x in pair
+    ]
+    assert run(["report", str(CASES / "redacted_results.csv"), *flags]) == 0
+    for path in outputs:
+        assert not re.search(r"\b(soup|waiter|rude|cold)\b", path.read_text("utf-8"))
+    assert json.loads(outputs[1].read_bytes())["complaints"]["reviews"] == 3
+
+
+def test_advice_on_flags_is_for_the_terminal_only(report, record):
+    days = ["01/02/2026", "03/04/2026", "05/06/2026"]
+    with pytest.warns(AcosWarning, match="--date-format"):
+        [notice] = report([record("slow", date=day) for day in days])["notices"]
+    assert "No trend" in notice and "--" not in notice
+
+
+def test_requests_stand_apart_from_faults(report, record):
+    wish = record(("helmet", "lighter", "DESIGN", "negative"), opening="I wish")
+    plea = record(opening="Please add a bigger helmet. Please fix the app.")
+    summary = report([wish, plea, record("dear"), record("dear")])
+    assert [(r["name"], r["reviews"]) for r in summary["requests"]] == [("Helmet", 2)]
+    assert named(summary["themes"], "Helmet")["reviews"] == 2
+    assert (summary["counts"]["opinions"], summary["counts"]["no_opinion"]) == (3, 1)
 
 
 @pytest.mark.parametrize(
@@ -140,6 +167,8 @@ def test_quads_are_placed_again_where_the_text_has_changed(record, text):
         ("--json", "quads.jsonl.acos.json", "--overwrite"),
         ("--json", "report.html"),
         ("--json", "old.json"),
+        ("--topics", "quads.jsonl"),
+        ("--topics", "report.html"),
         ("-o", ".", "--overwrite"),
     ],
 )

@@ -9,9 +9,10 @@ from spacy_acos.report.analysis import Analysis
 from spacy_acos.report.options import Options
 from spacy_acos.report.reviews import Review
 
-TOPICS = 8
+THINGS = ("saddle", "chain", "pedal", "brake", "tyre", "bell", "lock", "pump")
+TOPICS = len(THINGS)
 QUADS = [
-    {"aspect": f"part {topic}", "opinion": "bad", "category": f"kind {topic // 2}"}
+    {"aspect": THINGS[topic], "opinion": "bad", "category": f"kind {topic // 2}"}
     | {"sentiment": "negative", "sent": "Bad."}
     for topic in range(TOPICS)
 ]
@@ -57,9 +58,39 @@ def test_a_branch_with_twice_the_complaints_in_100_reviews_is_named(files, usual
     for _ in range(files):
         is_unhappy = chance.random(500) < np.where(branch == 0, 2 * usual, usual)
         findings = simulate(chance, is_unhappy, branch=branch)
-        named += any((f.kind, f.place, f.verdict) == ("group", 0, "worse") for f in findings)
+        named += any(
+            (f.kind, f.difference.place, f.verdict) == ("group", 0, "worse") for f in findings
+        )
     print(f"{named} of {files} name the branch, where {usual:.0%} complain elsewhere")
     assert named >= least_named * files
+
+
+@pytest.mark.parametrize("files", [20, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("column", ["branch", "unknown heading"])
+def test_a_shift_in_the_mix_of_groups_is_no_trend(files, column):
+    """Groups differ much and never change, and each has its own months."""
+    chance, with_finding = np.random.default_rng(2), 0
+    for _ in range(files):
+        size = chance.choice([300, 1000])
+        group = chance.integers(4, size=size)
+        firsts = chance.integers(250, size=4) * (np.arange(4) > 0)
+        days = chance.integers(firsts[group], 365)
+        is_unhappy = chance.random(size) < chance.uniform(0.1, 0.8, size=4)[group]
+        findings = simulate(chance, is_unhappy, days, **{column: np.array(THINGS)[group]})
+        with_finding += any(finding.kind != "group" for finding in findings)
+    print(f"{with_finding} of {files} files whose {column} shifts have a finding over time")
+    assert with_finding <= files / 20
+
+
+def test_a_rise_is_found_although_a_better_group_hides_it():
+    days = np.tile(np.repeat([14, 45, 75, 105], 100), 2)
+    branch = np.repeat(["old", "new"], 400)
+    is_unhappy = np.arange(800) % 100 < np.repeat([40, 40, 70, 70, 0, 0, 5, 5], 100)
+    kept = (branch == "old") | (days > 60)
+    findings = simulate(np.random.default_rng(0), is_unhappy[kept], days[kept], branch=branch[kept])
+    [trend] = [f for f in findings if f.kind == "trend" and f.subject.kind == "all"]
+    assert trend.verdict == "worse" and trend.difference.here.share < 0.4
+    assert trend.difference.like_for_like == pytest.approx((0.7, 0.4))
 
 
 def overall(shares, by):
@@ -71,7 +102,7 @@ def overall(shares, by):
     else:
         where = {"days": 14 + parts * 30}
     findings = simulate(np.random.default_rng(0), is_unhappy, **where)
-    return [(f.kind, f.place, f.verdict) for f in findings if f.subject.kind == "all"]
+    return [(f.kind, f.difference.place, f.verdict) for f in findings if f.subject.kind == "all"]
 
 
 def test_one_bad_branch_does_not_make_the_others_better():

@@ -13,8 +13,15 @@ def test_wilson_interval():
 @pytest.mark.parametrize(("hits", "side"), [(40, "greater"), (8, "less")])
 def test_p_values_are_fishers(hits, side):
     expected = stats.fisher_exact([[hits, 100 - hits], [80, 320]], alternative=side).pvalue
-    found = p_values(np.array([hits]), np.array([100]), hits + 80, 500)
+    found = p_values(*np.array([hits, 100, hits + 80, 500]).reshape(4, 1, 1))
     assert found[0] == pytest.approx(expected)
+
+
+def test_strata_are_summed_exactly():
+    """Each stratum has one hit in ten reviews, which is in a part of one by a chance of 0.1."""
+    hits = np.array([[1]] * 5 + [[0]] * 3)
+    found = p_values(hits, np.ones_like(hits), np.ones_like(hits), np.full_like(hits, 10))
+    assert found[0] == pytest.approx(stats.binom.sf(4, 8, 0.1))
 
 
 def test_a_trait_that_only_goes_with_the_cause_has_no_effect_and_intervals_cover():

@@ -2,6 +2,7 @@ import pickle
 
 import pytest
 
+from spacy_acos.topics import encoder
 from spacy_acos.topics.categorizer import Categorizer
 
 QUADS = [
@@ -59,3 +60,24 @@ def test_a_verdict_on_the_whole_finds_its_category(name):
 def test_the_users_own_other_takes_what_fits_nothing():
     assert Categorizer(["Other", "price"]).labels == ["Other", "price"]
     assert categories_of(["Other", "price"], [QUADS[0], QUADS[5]]) == ["price", "Other"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("names", ["breakfast room staff price", "Frühstück Zimmer Personal Preis"])
+def test_names_in_either_language_sort_german_and_english_quads(names):
+    rows = [("Frühstück", "lecker", "QUALITY"), ("Zimmer", "klein", "DESIGN")]
+    rows += [("Kellner", "freundlich", "SERVICE"), (None, "zu teuer", "PRICE")]
+    quads = [dict(zip(("aspect", "opinion", "category"), r, strict=True), lang="de") for r in rows]
+    quads += [QUADS[0], QUADS[6]]
+    names = names.split()
+    together = Categorizer(names).recategorize(quads)
+    assert [quad["category"] for quad in together] == [*names, names[3], "OTHER"]
+    assert [Categorizer(names).recategorize([quad])[0] for quad in quads] == together
+
+
+@pytest.mark.parametrize("names", [["pizza", "pasta", "risotto"], ["café", "personal data"]])
+def test_english_needs_no_multilingual_encoder(names, monkeypatch):
+    load = encoder.load
+    monkeypatch.setattr(encoder, "load", lambda which: which is encoder.ENGLISH and load(which))
+    quad = {"aspect": names[0], "lang": "en", "sent": f"The {names[0]} was très good."}
+    assert categories_of(names, [quad]) == names[:1]

@@ -2,9 +2,7 @@
 function drawCategories(entries, state) {
   const entryOf = (name, polarity) =>
     entries.find(({ subject }) => subject.name === name && subject.polarity === polarity);
-  const sides = data.polarities.filter((p) =>
-    entries.some(({ subject }) => subject.polarity === p),
-  );
+  const sides = SIDES.filter((p) => entries.some(({ subject }) => subject.polarity === p));
   const complaints = (name) => entryOf(name, "negative")?.count ?? 0;
   const names = [...new Set(entries.map(({ subject }) => subject.name))];
   names.sort((a, b) => complaints(b) - complaints(a));

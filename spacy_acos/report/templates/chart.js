@@ -46,7 +46,12 @@ function levels(points, step, up) {
 function chart(points, state, step) {
   const overall = points.reduce((a, b) => a + b.count, 0) / points.reduce((a, b) => a + b.size, 0);
   const steps = axisSteps(
-    Math.max(highest(points.map(({ share }) => share)), overall, step?.here.share ?? 0),
+    Math.max(
+      highest(points.map(({ share }) => share)),
+      overall,
+      step?.here.share ?? 0,
+      step?.elsewhere.share ?? 0,
+    ),
   );
   const up = (share) => `${(100 * share) / steps.at(-1)}%`;
   const grid = steps.map((share) =>
@@ -70,9 +75,10 @@ function chart(points, state, step) {
       { title: `${name}: ${counted(size, "review")}` },
     ),
   );
+  // They count back from the last period, which is the one that is looked for.
   const every = Math.ceil(points.length / 4);
   const labels = points.map(({ name }, at) =>
-    element("span", "", at % every === 0 && element("span", "", name)),
+    element("span", "", (points.length - 1 - at) % every === 0 && element("span", "", name)),
   );
   const node = element(
     "div",

@@ -8,9 +8,14 @@ function csvCell(value) {
   return `"${isFormula ? "'" : ""}${text.replaceAll('"', '""')}"`;
 }
 
-function csvColumns(selection) {
+function csvColumns(state, selection) {
+  const filters = [...partTexts, ...filterTexts(state)].join("; ");
+  const findings = findingsBehind(state).map(({ heading, text }) => `${heading}. ${text}`);
   const listed = (describe) => (review) => {
-    const placed = placeQuads(review, chosenQuads(review, selection));
+    const chosen = hasAny(state, OPINION_FILTERS)
+      ? chosenQuads(review, selection)
+      : quadsOf(review);
+    const placed = placeQuads(review, chosen);
     return [...new Set(present(placed.map((one) => describe(one, reviews.text[review]))))].join(
       "; ",
     );
@@ -33,24 +38,27 @@ function csvColumns(selection) {
     ...data.groups.map(({ name, values, places }) => [name, (review) => values[places[review]]]),
     ...kept.map(({ name, cells }) => [name, (review) => cells[review]]),
     ["review", (review) => reviews.text[review]],
-    data.themes.length && ["themes", listed(({ quad }) => data.themes[quads.theme[quad]]?.name)],
+    topics.length && ["topics", listed(({ quad }) => quads.topic[quad])],
     ["categories", listed(({ quad }) => data.categoryNames[quads.category[quad]])],
     ...data.polarities.map((polarity) => [SENTIMENTS[polarity].toLowerCase(), words(polarity)]),
+    filters && ["filters", () => filters],
+    findings.length && ["finding", () => findings.join(" ")],
   ]);
 }
 
 function saveCsv() {
   const state = readState();
   const selection = select(state);
-  const columns = csvColumns(selection);
+  const columns = csvColumns(state, selection);
   const rows = ordered(state, selection).map((review) =>
     columns.map(([, valueOf]) => valueOf(review)),
   );
   const lines = [columns.map(([name]) => name), ...rows].map(
     (cells) => `${cells.map(csvCell).join(",")}\r\n`,
   );
+  const words = filterTexts(state)
+    .join(" ")
+    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["view"];
   // Without the byte order mark, Excel reads UTF-8 as its local code page.
-  const href = URL.createObjectURL(new Blob(["\ufeff", lines.join("")], { type: "text/csv" }));
-  Object.assign(element("a"), { href, download: "report-view.csv" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  download(`report-${words.join("-").slice(0, 80)}.csv`, ["\ufeff", ...lines], "text/csv");
 }

@@ -1,26 +1,39 @@
-// The report's data. A review, a quad and a theme are each known by their place in these lists.
+// The report's data. A review, a quad and a topic are each known by their place in these lists.
 const data = JSON.parse(document.getElementById("data").textContent);
 const { reviews, quads } = data;
 const allReviews = reviews.text.map((_, review) => review);
 
-quads.theme = new Int32Array(quads.review.length).fill(-1);
-data.themes.forEach((theme, place) => theme.members.forEach((quad) => (quads.theme[quad] = place)));
+// A topic has an entry for each polarity. Filters know it, and its points, by name.
+quads.topic = new Array(quads.review.length).fill("");
+quads.point = [...quads.topic];
+for (const { name, members, points } of data.topics) {
+  for (const quad of members) quads.topic[quad] = name;
+  for (const point of points) for (const quad of point.members) quads.point[quad] = point.name;
+}
 
 const firstQuads = new Int32Array(allReviews.length + 1);
 for (const review of quads.review) firstQuads[review + 1]++;
 for (const review of allReviews) firstQuads[review + 1] += firstQuads[review];
 
-const countQuads = (review) => firstQuads[review + 1] - firstQuads[review];
-const quadsOf = (review) =>
-  Array.from({ length: countQuads(review) }, (_, at) => firstQuads[review] + at);
 const polarityOf = (quad) => data.polarities[quads.polarity[quad]];
-const themeNamed = (name) => data.themes.find((theme) => theme.name === name);
+const quadsOf = (review) =>
+  Array.from(
+    { length: firstQuads[review + 1] - firstQuads[review] },
+    (_, at) => firstQuads[review] + at,
+  );
+// What a review asks for is among its quads, but is not one of the model's opinions.
+const opinionsOf = (review) => quadsOf(review).filter((quad) => polarityOf(quad) !== "request");
+const SIDES = data.polarities.filter((polarity) => polarity !== "request");
+const topics = data.topics.filter(({ polarity }) => polarity !== "request");
+const topicOf = (name, polarity) =>
+  data.topics.find((topic) => topic.name === name && topic.polarity === polarity);
 
 const unlike = (names, name) => (names.includes(name) ? unlike(names, `(${name})`) : name);
-const NO_THEME = unlike(
-  data.themes.map((theme) => theme.name),
-  "(in no theme)",
+const NO_TOPIC = unlike(
+  data.topics.map((topic) => topic.name),
+  "(in no topic)",
 );
+const NO_POINT = unlike([...new Set(quads.point)], "(other)");
 for (const column of data.groups) {
   column.key = `in.${column.name}`;
   column.blank = unlike(column.values, "(empty)");

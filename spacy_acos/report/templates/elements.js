@@ -55,12 +55,18 @@ function table(headings, body) {
 const row = (heading, ...cells) =>
   element("tr", "", Object.assign(element("th", "", heading), { scope: "row" }), ...cells);
 
+function download(name, parts, type) {
+  const href = URL.createObjectURL(new Blob(parts, { type }));
+  Object.assign(element("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 // How far each list was opened, so that Back returns to the same place.
 const openedLists = new Map();
 
 // Long lists are drawn a part at a time, which keeps a large report quick.
 function paged(name, list, items, size, draw) {
-  const key = `${name} ${hrefOf({ ...readState(), review: "" })}`;
+  const key = `${name} ${hrefOf({ ...readState(), review: "", sort: "" })}`;
   const [more, status] = [element("button", "", "Show more"), element("span", "muted")];
   const footer = element("p", "paging", more, status);
   const showUpTo = (end) => {

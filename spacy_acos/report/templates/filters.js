@@ -2,6 +2,9 @@
 const TYPING_PAUSE_MS = 80;
 const controls = new Map();
 
+// A point means nothing without its topic.
+const withoutFilter = (state, key) => without(state, key === "topic" ? [key, "point"] : [key]);
+
 function addControl(key, label, control) {
   controls.set(key, Object.assign(control, { name: key }));
   $("#controls").append(element("label", control.type, element("span", "", label), control));
@@ -14,7 +17,7 @@ function addSelect(key, label, choices) {
   if (!choices.length) return;
   const control = element("select", "", new Option("All", ""));
   for (const choice of choices) control.append(choice);
-  control.onchange = () => go({ ...readState(), [key]: control.value });
+  control.onchange = () => go({ ...withoutFilter(readState(), key), [key]: control.value });
   addControl(key, label, control);
 }
 
@@ -34,15 +37,9 @@ function addInput(key, label, properties) {
   addControl(key, label, control);
 }
 
-function themeChoices() {
-  const sides = data.polarities.map((polarity) => {
-    const names = data.themes
-      .filter((theme) => theme.polarity === polarity)
-      .map((theme) => theme.name);
-    const side = element("optgroup", "", ...options(names, capitalized));
-    return names.length && Object.assign(side, { label: SENTIMENTS[polarity] });
-  });
-  return data.themes.length ? [...present(sides), ...options([NO_THEME])] : [];
+function topicChoices() {
+  const names = [...new Set(data.topics.map((topic) => topic.name))].sort(byName);
+  return topics.length ? options([...names, NO_TOPIC]) : [];
 }
 
 function starChoices() {
@@ -54,8 +51,8 @@ function starChoices() {
 }
 
 function createFilters() {
-  addInput("search", "Search", { type: "search", placeholder: "Words or an id" });
-  addSelect("theme", "Theme", themeChoices());
+  addInput("search", "Search", { type: "search", placeholder: "Words, a OR b, an id" });
+  addSelect("topic", "Topic", topicChoices());
   addSelect("category", "Category", options(data.categoryNames));
   const sentiments = Object.keys(SENTIMENTS).filter(
     (key) => key !== "unread" || reviews.isRead.includes(0),
@@ -87,13 +84,18 @@ function filterText(key, value) {
   return `${capitalized(key.replace(/^in\./, ""))}: ${value}`;
 }
 
+const filterTexts = (state) =>
+  FILTERS.filter((key) => state[key]).map((key) => filterText(key, state[key]));
+const partTexts = data.where.map(({ column, value }) => `${column} is ${value || "empty"}`);
+
 function drawFilters(state) {
+  document.title = [...filterTexts(state), data.title].join(" · ");
   for (const [key, control] of controls) {
     if (control.value !== state[key]) control.value = state[key];
     control.classList.toggle("active", Boolean(state[key]));
   }
   const chips = FILTERS.filter((key) => state[key]).map((key) => {
-    const chip = link(without(state, [key]), "chip", filterText(key, state[key]));
+    const chip = link(withoutFilter(state, key), "chip", isolated(filterText(key, state[key])));
     return Object.assign(chip, { ariaLabel: `Remove the filter ${chip.textContent}` });
   });
   fill("#chips", ...chips, chips.length > 1 && link(without(state, FILTERS), "clear", "Clear all"));

@@ -1,49 +1,69 @@
 // The differences that stood the tests. They were made on the whole file, and not in this page.
-const isSameSubject = (finding, state) =>
-  (finding.theme ?? "") === state.theme && (finding.category ?? "") === state.category;
+const subjectOf = ({ theme, point, category }) => ({
+  topic: theme ?? "",
+  point: point ?? "",
+  category: category ?? "",
+});
+const isAbout = (finding, state) =>
+  measureOf(state).sentiment === "negative" &&
+  Object.entries(subjectOf(finding)).every(([key, name]) => state[key] === name);
+const isWorseNow = (finding) => finding.is_current && finding.verdict === "worse";
+const placeOfFinding = ({ kind, column, value, first, last }) =>
+  kind === "group" ? { [`in.${column}`]: value } : { from: first, to: last ?? "" };
 
 // The findings on what a view measures, or null where that was not tested.
 function findingsOn(state, selection) {
-  const measure = measureOf(state);
-  if (hasAny(state, REVIEW_FILTERS) || (state.theme && state.category)) return null;
-  if (!["", "negative"].includes(measure.sentiment) || state.theme === NO_THEME) return null;
-  const subject =
-    themeNamed(state.theme) ??
-    data.categories.find(
-      ({ name, polarity }) => name === state.category && polarity === "negative",
-    );
-  if (subject && (subject.isVague || subject.polarity !== "negative")) return null;
+  if (hasAny(state, REVIEW_FILTERS) || (state.topic && state.category)) return null;
+  if (measureOf(state).sentiment !== "negative" || state.point === NO_POINT) return null;
+  const subject = state.topic
+    ? topicOf(state.topic, "negative")
+    : data.categories.find((c) => c.name === state.category && c.polarity === "negative");
+  if (hasAny(state, ["topic", "category"]) && (!subject || subject.isVague)) return null;
   if (selection.found.length < data.leastReviews) return null;
-  return data.findings.filter((finding) => isSameSubject(finding, state));
+  // A point that is all of its topic was tested as the topic.
+  const isAll =
+    state.point &&
+    select({ ...state, point: "", sentiment: "negative" }).found.length === selection.found.length;
+  return data.findings.filter((finding) =>
+    isAbout(finding, isAll ? { ...state, point: "" } : state),
+  );
+}
+
+// Those that a view bears on, so that a link or an export keeps its finding.
+function findingsIn(state) {
+  if (measureOf(state).sentiment !== "negative") return [];
+  const chosen = REVIEW_FILTERS.filter((key) => state[key]);
+  const isSubjectChosen = hasAny(state, ["topic", "category"]);
+  return data.findings.filter((finding) => {
+    const place = placeOfFinding(finding);
+    const isHere = REVIEW_FILTERS.every((key) => state[key] === (place[key] ?? ""));
+    const whole = state.point ? finding : { ...finding, point: null };
+    return (!chosen.length || isHere) && (!isSubjectChosen || isAbout(whole, state));
+  });
 }
 
 function measureText(state) {
-  const { theme, category, sentiment } = measureOf(state);
+  const { topic, point, category, sentiment } = measureOf(state);
   if (sentiment === "none") return "Reviews with no opinion";
-  if (themeNamed(theme)) return `“${capitalized(theme)}”`;
+  const name = present([topic, point, category]).join(": ");
   const kind = filterText("sentiment", sentiment);
-  return category ? `${category}: ${kind.toLowerCase()}` : kind;
+  return name ? `${kind} about “${isolated(name)}”` : kind;
 }
 
-const measurePolarity = (state) =>
-  themeNamed(state.theme)?.polarity ??
-  data.polarities.find((p) => p === measureOf(state).sentiment) ??
-  "neutral";
+const measurePolarity = (state) => SIDES.find((p) => p === measureOf(state).sentiment) ?? "neutral";
 
 const badge = (verdict) => element("span", `badge ${verdict}`, capitalized(verdict));
 const NOT_TESTED = "This view was not tested, so a difference in it may be chance.";
 
 // All complaints together may be steady while one kind is not, so those kinds are offered.
 function kindsThatDiffer(state, isRelevant, lead) {
-  if (
-    hasAny(state, [...REVIEW_FILTERS, "theme", "category"]) ||
-    measureOf(state).sentiment !== "negative"
-  )
-    return null;
+  const isWhole = !hasAny(state, [...REVIEW_FILTERS, "topic", "category"]);
+  if (!isWhole || measureOf(state).sentiment !== "negative") return null;
   const links = new Map();
-  for (const { theme, category } of data.findings.filter(isRelevant)) {
-    const name = theme ? `“${theme}”` : category;
-    if (name) links.set(name, link({ ...state, theme, category }, "", name));
+  for (const subject of data.findings.filter(isRelevant).map(subjectOf)) {
+    const name = present(Object.values(subject)).join(": ");
+    if (name && !links.has(name))
+      links.set(name, link({ ...state, ...subject, sentiment: "negative" }, "", isolated(name)));
   }
   const shown = [...links.values()].slice(0, 4);
   return (
@@ -53,11 +73,10 @@ function kindsThatDiffer(state, isRelevant, lead) {
 }
 
 function findingLine(finding) {
-  const { kind, theme, category, column, value, first, last, here } = finding;
-  const place = kind === "group" ? { [`in.${column}`]: value } : { from: first, to: last };
-  const state = { theme, category, sentiment: theme ? "" : "negative", ...place };
-  const read = here.reviews && countLink(state, here.reviews, counted(here.reviews, "review"));
-  return element("li", "", finding.text, " ", read);
+  const state = { ...subjectOf(finding), sentiment: "negative", ...placeOfFinding(finding) };
+  const count = finding.here.reviews;
+  const read = count && countLink(state, count, counted(count, "review"));
+  return element("li", "", isolated(finding.text), " ", read);
 }
 
 function findingCard(findings) {
@@ -67,42 +86,40 @@ function findingCard(findings) {
   const more =
     rest.length &&
     element("details", "", element("summary", "", `${rest.length} more`), lines(rest));
-  const title = element("h2", "", badge(verdict), " ", heading);
+  const title = element("h2", "", badge(verdict), " ", isolated(heading));
   return element("article", `card finding ${verdict}`, title, lines(findings.slice(0, 2)), more);
 }
 
-function concerns(finding, state) {
-  const isPlaceChosen = data.groups.some((column) => state[column.key]);
-  const isHere = finding.kind === "group" && state[`in.${finding.column}`] === finding.value;
-  return (
-    (!isPlaceChosen || isHere) &&
-    (!hasAny(state, ["theme", "category"]) || isSameSubject(finding, state))
-  );
-}
-
-function drawFindings(state) {
-  const isShown =
-    !hasAny(state, ["stars", "from", "to", "search"]) &&
-    ["", "negative"].includes(state.sentiment) &&
-    data.groups.filter((column) => state[column.key]).length < 2;
+function byPlace(findings) {
   const places = new Map();
-  for (const finding of data.findings.filter((one) => isShown && concerns(one, state))) {
+  for (const finding of findings) {
     const key = `${finding.verdict} ${finding.place}`;
     places.set(key, [...(places.get(key) ?? []), finding]);
   }
+  return [...places.values()];
+}
+
+// A list of reviews has only the finding that it is the evidence for.
+const findingsBehind = (state) =>
+  hasAny(state, REVIEW_FILTERS) ? findingsIn(state).filter((one) => isAbout(one, state)) : [];
+
+function drawFindings(state, isList) {
+  const isFiltered = hasAny(state, FILTERS);
+  const findings = isList
+    ? findingsBehind(state)
+    : findingsIn(state).filter((finding) => isFiltered || !isWorseNow(finding));
   const list = element("div", "cards");
-  const paging = paged("findings", list, [...places.values()], 3, findingCard);
-  const isQuiet =
-    !data.findings.length && !hasAny(state, FILTERS) && (data.groups.length || data.unit);
+  const paging = paged("findings", list, byPlace(findings), 3, findingCard);
+  const isQuiet = !data.findings.length && !isFiltered && !isList && data.groups.length;
   const quiet =
     isQuiet &&
     element(
       "p",
       "card quiet",
       findingsOn(state, select(measureOf(state)))
-        ? "No group or period differs in its complaints by more than chance would explain."
+        ? "There is not enough evidence that any group differs in its complaints."
         : "There are too few complaints to compare groups or periods.",
     );
   fill("#findings", quiet, list, paging);
-  $("#findings").hidden = !quiet && !places.size;
+  $("#findings").hidden = !quiet && !findings.length;
 }

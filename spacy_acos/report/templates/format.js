@@ -3,10 +3,16 @@ const SENTIMENTS = {
   negative: "Complaints",
   positive: "Praise",
   neutral: "Neutral remarks",
+  request: "Requests",
   none: "No opinion",
-  unread: "In another language",
+  unread: "Not read",
 };
-const OPINIONS = { negative: "Complaint", positive: "Praise", neutral: "Neutral" };
+const OPINIONS = {
+  negative: "Complaint",
+  positive: "Praise",
+  neutral: "Neutral",
+  request: "Request",
+};
 
 const NUMBERS = new Intl.NumberFormat("en");
 const DAYS = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
@@ -14,6 +20,10 @@ const number = (value) => NUMBERS.format(value);
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const capitalized = (text) => text.replace(/^./u, (first) => first.toUpperCase());
 const dayText = (day) => (isNaN(Date.parse(day)) ? day : DAYS.format(Date.parse(day)));
+// A right-to-left name would draw the figures and quotation marks beside it into its own order.
+const RIGHT_TO_LEFT =
+  /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc](?:[^“”:.]*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc])?(?: \d+\b(?![%,]))?/g;
+const isolated = (text) => text.replace(RIGHT_TO_LEFT, "\u2068$&\u2069");
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 // Only none is 0%, and only all is 100%.
@@ -27,8 +37,9 @@ function percent(share) {
 const intervalText = ({ low, high }) => `(${percent(low).replace("%", "")}–${percent(high)})`;
 
 function starsText({ effect, interval: [low, high] }) {
-  if (low <= 0 && high >= 0) {
-    const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(1)}`;
+  if ((low <= 0 && high >= 0) || Math.abs(effect) < 0.05) {
+    const signed = (value) =>
+      Math.abs(value) < 0.05 ? "0.0" : `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(1)}`;
     return `no clear effect on stars (${signed(low)} to ${signed(high)})`;
   }
   const [least, most] = (effect < 0 ? [-high, -low] : [low, high]).map((end) => end.toFixed(1));
@@ -38,6 +49,8 @@ function starsText({ effect, interval: [low, high] }) {
 // `stars` is a number, or a range with one end left open, such as "..2".
 function starsFilterText(stars) {
   const [least, most] = stars.split("..");
+  if (!(least || most) || isNaN(least) || isNaN(most ?? 0)) return `Stars: ${stars}`;
+  if (least && most) return `${least} to ${counted(Number(most), "star")}`;
   if (most === undefined) return counted(Number(least), "star");
   return least
     ? `${counted(Number(least), "star")} or more`

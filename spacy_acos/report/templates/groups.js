@@ -17,8 +17,13 @@ function groupRows(column, selection, findings) {
   );
 }
 
+const comparedColumn = (state) =>
+  data.groups.find(({ name }) => name === state.by) ??
+  data.groups.find(({ key }) => state[key]) ??
+  data.groups[0];
+
 function drawGroups(state, selection) {
-  const column = data.groups.find(({ name }) => name === state.by) ?? data.groups[0];
+  const column = comparedColumn(state);
   $("#groups").hidden = !column;
   if (!column) return;
   $("#by").value = column.name;
@@ -44,9 +49,9 @@ function drawGroups(state, selection) {
     );
   });
   const isCompared = rows.filter(({ share }) => share).length > 1;
-  const others = rows.some(({ verdict }) => verdict) ? "No other group" : "No group";
+  const others = rows.some(({ verdict }) => verdict) ? "any other group" : "any group";
   const verdict = findings
-    ? `${others} differs in this by more than chance would explain.`
+    ? `There is not enough evidence that ${others} differs in this.`
     : NOT_TESTED;
   const isHere = (finding) => finding.kind === "group" && finding.column === column.name;
   const kinds = kindsThatDiffer(state, isHere, "Kinds of complaint that differ");

@@ -14,10 +14,11 @@ function drawHeader() {
     "#totals",
     ...joined(
       [
+        partTexts.length && element("b", "", isolated(`Only where ${partTexts.join(", ")}`)),
         total("", (count) => counted(count, "review")),
         days.length && element("span", "", `${dayText(days[0])} to ${dayText(days.at(-1))}`),
         total("none", (count) => `${number(count)} with no opinion`),
-        total("unread", (count) => `${number(count)} more in another language, not read`),
+        total("unread", (count) => `${number(count)} more not read, for their language`),
       ],
       " · ",
     ),
@@ -28,5 +29,5 @@ function drawHeader() {
     "#notices",
     ...present([...data.notices, badRows]).map((notice) => element("p", "", notice)),
   );
-  $("#stars-help").hidden = ![...data.themes, ...data.categories].some((subject) => subject.stars);
+  $("#stars-help").hidden = ![...topics, ...data.categories].some((subject) => subject.stars);
 }

@@ -25,12 +25,15 @@ function drawView(state) {
   drawTabs(state, isList, selection.found.length);
   $("#overview").hidden = isList;
   $("#reviews").hidden = !isList;
+  drawLatest(state);
+  $("#latest").hidden ||= isList;
+  drawFindings(state, isList);
   if (isList) return drawReviews(state, selection);
   const measured = select(measureOf(state));
-  drawFindings(state);
   drawSubjects(state, selection);
   drawGroups(state, measured);
   drawTrend(state, measured);
+  drawMatrix(state);
 }
 
 function draw() {
@@ -46,11 +49,24 @@ function followLink(event) {
   const target = event.target.closest("a[href^='#']");
   if (!target || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
+  if (target.id === "skip") return $("main").focus();
   const state = Object.fromEntries(new URLSearchParams(target.hash.slice(1)));
   go(state, { note: state.review ? { isOpenedHere: true } : null });
   if (state.review || target.closest("nav")) return;
+  if (target.matches(".sorter")) return $(`#${target.id}`).focus({ preventScroll: true });
   scrollTo(0, 0);
-  $($("#reviews").hidden ? "#overview" : "#reviews").focus({ preventScroll: true });
+  $("main").focus({ preventScroll: true });
+}
+
+async function copyLink() {
+  try {
+    await navigator.clipboard.writeText(location.href);
+  } catch {
+    return prompt("Copy this link:", location.href);
+  }
+  fill("#announcement", "The link is copied. Send the report’s file with it.");
+  fill("#copy", "Copied");
+  setTimeout(() => fill("#copy", "Copy link"), 2000);
 }
 
 drawHeader();
@@ -58,6 +74,8 @@ createFilters();
 createGroups();
 createTrend();
 createReview();
+createCorrections();
+$("#copy").onclick = copyLink;
 $("#save").onclick = saveCsv;
 $("#print").onclick = () => print();
 addEventListener("click", followLink);

@@ -27,15 +27,8 @@ function marksOf(placed) {
   });
 }
 
-function searchMarks(text, search) {
-  return searchPatterns(search, "gi").flatMap((pattern) =>
-    [...text.matchAll(pattern)].map(({ index, 0: hit }) => ({
-      start: index,
-      end: index + hit.length,
-      kind: "found",
-    })),
-  );
-}
+const searchMarks = (text, search) =>
+  hitsIn(text, searchPatterns(search, "giu")).map((hit) => ({ ...hit, kind: "found" }));
 
 // Marks may overlap, so the text is cut at every edge and each piece takes all that cover it.
 function markedText(text, { start, end }, allMarks) {
@@ -67,10 +60,12 @@ function shortened(text, range, focus) {
 function excerpt(review, chosen, search = "") {
   const text = reviews.text[review];
   if (!text.trim()) return [element("i", "muted", "This review has no text.")];
-  const placed = placeQuads(review, chosen.length ? chosen : quadsOf(review));
+  const placed = placeQuads(review, chosen.length ? chosen : opinionsOf(review));
   const hits = searchMarks(text, search);
-  const wanted = chosen.length
-    ? placed.map(({ sent, main }) => shortened(text, sent, main))
+  // An opinion whose words were removed from the review has no sentence.
+  const quoted = placed.filter(({ sent }) => chosen.length && sent.end > sent.start);
+  const wanted = quoted.length
+    ? quoted.map(({ sent, main }) => shortened(text, sent, main))
     : [shortened(text, { start: 0, end: text.length }, hits[0] ?? { start: 0 })];
   const ranges = [];
   for (const range of wanted.sort((a, b) => a.start - b.start)) {

@@ -9,14 +9,11 @@ function reviewFacts(review) {
   return present([stars !== null && counted(stars, "star"), day && dayText(day), ...named]);
 }
 
-// A theme's most typical reviews come first. Otherwise the newest do, or the file's first.
+// A topic's clearest reviews come first. Otherwise the newest do, or the file's first.
 function ordered(state, { found, isChosen }) {
-  const theme = themeNamed(state.theme);
-  if (theme) {
-    return [
-      ...new Set(theme.members.filter((quad) => isChosen[quad]).map((quad) => quads.review[quad])),
-    ];
-  }
+  const members = data.topics.filter(({ name }) => name === state.topic).flatMap((t) => t.members);
+  if (members.length)
+    return [...new Set(members.filter((quad) => isChosen[quad]).map((quad) => quads.review[quad]))];
   const dayOf = (review) => reviews.date[review] ?? "";
   return data.unit
     ? [...found].sort((a, b) => (dayOf(a) < dayOf(b)) - (dayOf(a) > dayOf(b)))
@@ -37,7 +34,7 @@ function drawReviews(state, selection) {
   const paging = paged("reviews", list, ordered(state, selection), 50, (review) => {
     const chosen = hasAny(state, OPINION_FILTERS) ? chosenQuads(review, selection) : [];
     const facts = [reviewName(review), ...reviewFacts(review)].join(" · ");
-    return element("li", "", quote(state, review, chosen), element("p", "facts", facts));
+    return element("li", "", quote(state, review, chosen), element("p", "facts", isolated(facts)));
   });
   const count = selection.found.length;
   const heading = element(
@@ -49,53 +46,67 @@ function drawReviews(state, selection) {
   fill("#reviews", element("div", "card-head", heading, isMarked && markKey()), list, paging);
 }
 
-function opinionItem(text, { quad, aspect, opinion }) {
-  const words = (range) => text.slice(range.start, range.end);
-  const [polarity, score] = [polarityOf(quad), quads.score[quad]];
-  const theme = data.themes[quads.theme[quad]];
-  const sentiment = data.sentiments[quads.sentiment[quad]];
+function opinionItem(text, { quad, aspect, opinion }, canEdit) {
+  const words = (range) => element("bdi", "", text.slice(range.start, range.end));
+  const { polarity, sentiment, isStruck } = corrected(quad);
+  const [topic, score] = [quads.topic[quad], quads.score[quad]];
   const said = joined([aspect && element("b", "", words(aspect)), opinion && words(opinion)], ": ");
   const facts = [
-    theme && element("span", "", "Theme: ", link({ theme: theme.name }, "", theme.name)),
-    quads.category[quad] >= 0 && `Category: ${data.categoryNames[quads.category[quad]]}`,
+    topic && element("span", "", "Topic: ", link({ topic }, "", topic)),
+    !canEdit &&
+      quads.category[quad] >= 0 &&
+      `Category: ${data.categoryNames[quads.category[quad]]}`,
     sentiment && sentiment !== polarity && `Labelled “${sentiment}”`,
     score !== null && `Model’s confidence: ${Math.round(100 * score)}%`,
   ];
   return element(
     "li",
-    "",
+    isStruck ? "struck" : "",
     element("span", `badge ${polarity}`, OPINIONS[polarity]),
     " ",
-    ...(said.length ? said : [element("i", "", "implied by the sentence")]),
+    ...(said.length ? said : [element("i", "", "implied")]),
     element("p", "facts", ...joined(facts, " · ")),
+    canEdit && polarity !== "request" && editControls(quad),
   );
 }
 
 function drawReview(state) {
+  const dialog = $("#review");
   const review = state.review ? reviews.number.indexOf(Number(state.review)) : -1;
-  if (review < 0) return $("#review").close();
+  if (review < 0) return dialog.close();
   const text = reviews.text[review];
   const placed = placeQuads(review, quadsOf(review));
+  const marks = [...marksOf(placed), ...searchMarks(text, state.search)];
   const marked = element("p", "whole");
-  for (const piece of markedText(text, { start: 0, end: text.length }, marksOf(placed)))
-    marked.append(piece);
-  const opinions = element("ol", "opinions", ...placed.map((one) => opinionItem(text, one)));
+  for (const piece of markedText(text, { start: 0, end: text.length }, marks)) marked.append(piece);
+  const canEdit = reviews.isRead[review] && text.trim();
+  const items = placed.map((one) => opinionItem(text, one, canEdit));
   const absence = reviews.isRead[review]
     ? "The model found no opinion in this review."
-    : "This review is in another language, and was not read.";
+    : "This review has text in a language that the model does not read, so it is in no share.";
   fill("#review-title", reviewName(review));
   fill(
     "#review .content",
-    element("p", "facts", reviewFacts(review).join(" · ")),
+    element("p", "facts", isolated(reviewFacts(review).join(" · "))),
     Object.assign(marked, { dir: "auto" }),
-    placed.length ? opinions : note(absence),
+    items.length && element("ol", "opinions", ...items),
+    !opinionsOf(review).length && note(absence),
+    canEdit && checkControl(review),
   );
-  if (!$("#review").open) $("#review").showModal();
+  const isSame = dialog.open && dialog.dataset.review === state.review;
+  if (!dialog.open) dialog.showModal();
+  if (!isSame) dialog.scrollTop = 0;
+  dialog.dataset.review = state.review;
 }
 
 function createReview() {
   const dialog = $("#review");
-  dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+  // A selection that is dragged past the edge also ends in a click on the backdrop.
+  let isPressedOutside = false;
+  dialog.onpointerdown = (event) => (isPressedOutside = event.target === dialog);
+  dialog.onclick = (event) => {
+    if (isPressedOutside && event.target === dialog) dialog.close();
+  };
   dialog.onclose = () => {
     if (dialog.open || !readState().review) return;
     if (history.state?.isOpenedHere) history.back();

@@ -1,16 +1,5 @@
 // Which reviews and quads a state selects. Counts and lists both come from here, so they agree.
 
-// Each word, or phrase in quotes, must occur. Straight and curly apostrophes are alike.
-function searchPatterns(search, flags = "i") {
-  const terms = [...search.matchAll(/["“]([^"”]+)["”]|[^\s"“”]+/g)].map((m) =>
-    (m[1] ?? m[0]).trim(),
-  );
-  return terms.filter(Boolean).map((term) => {
-    const literal = term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-    return new RegExp(literal.replace(/['’]/g, "['’]").replace(/\s+/g, "\\s+"), flags);
-  });
-}
-
 // A name that the data lacks, as in a link to an older report, selects nothing.
 const placeIn = (names, name) => (names.includes(name) ? names.indexOf(name) : NaN);
 
@@ -40,16 +29,14 @@ function reviewTests(state) {
 }
 
 function quadTests(state) {
-  const places = {};
-  if (state.theme) {
-    const names = data.themes.map((theme) => theme.name);
-    places.theme = state.theme === NO_THEME ? -1 : placeIn(names, state.theme);
-  }
-  if (state.category) places.category = placeIn(data.categoryNames, state.category);
-  if (state.sentiment) places.polarity = placeIn(data.polarities, state.sentiment);
-  return Object.entries(places).map(([field, place]) => {
+  const wanted = {};
+  if (state.topic) wanted.topic = state.topic === NO_TOPIC ? "" : state.topic;
+  if (state.point) wanted.point = state.point === NO_POINT ? "" : state.point;
+  if (state.category) wanted.category = placeIn(data.categoryNames, state.category);
+  if (state.sentiment) wanted.polarity = placeIn(data.polarities, state.sentiment);
+  return Object.entries(wanted).map(([field, value]) => {
     const values = quads[field];
-    return (quad) => values[quad] === place;
+    return (quad) => values[quad] === value;
   });
 }
 
@@ -59,27 +46,29 @@ let lastBase = {};
 function selectBase(state) {
   const key = hrefOf(baseOf(state)) + (state.sentiment === "unread");
   if (lastBase.key !== key) {
-    lastBase = {
-      key,
-      found: reviewTests(state).reduce((kept, test) => kept.filter(test), allReviews),
-    };
+    const base = reviewTests(state).reduce((kept, test) => kept.filter(test), allReviews);
+    const about = state.search && new Set(base.flatMap(quadsOf).filter(aboutTest(state.search)));
+    lastBase = { key, base, about };
   }
-  return lastBase.found;
+  return lastBase;
 }
 
-// `base` passes the review filters. `found` also has one quad that passes all the opinion filters.
+// `base` passes the review filters. `found` also has one quad that passes all the opinion filters,
+// and is about what is searched for.
 function select(state) {
-  const base = selectBase(state);
+  const { base, about } = selectBase(state);
   const isChosen = new Uint8Array(quads.review.length);
   if (["none", "unread"].includes(state.sentiment)) {
-    const found = state.theme || state.category ? [] : base.filter((review) => !countQuads(review));
+    const found = base.filter(
+      (review) => !state.topic && !state.category && !opinionsOf(review).length,
+    );
     return { base, found, isChosen };
   }
   const tests = quadTests(state);
   const found = base.filter((review) => {
     let holdsOne = !tests.length;
     for (let quad = firstQuads[review]; quad < firstQuads[review + 1]; quad++) {
-      if (tests.every((test) => test(quad))) {
+      if ((!about || about.has(quad)) && tests.every((test) => test(quad))) {
         isChosen[quad] = 1;
         holdsOne = true;
       }

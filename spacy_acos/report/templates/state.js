@@ -1,5 +1,5 @@
 // A view is a plain object of strings, and all of it is in the URL's fragment.
-const OPINION_FILTERS = ["theme", "category", "sentiment"];
+const OPINION_FILTERS = ["topic", "point", "category", "sentiment"];
 const REVIEW_FILTERS = [
   ...data.groups.map((column) => column.key),
   "stars",
@@ -8,7 +8,7 @@ const REVIEW_FILTERS = [
   "search",
 ];
 const FILTERS = [...OPINION_FILTERS, ...REVIEW_FILTERS];
-const KEYS = [...FILTERS, "view", "by", "per", "review"];
+const KEYS = [...FILTERS, "view", "by", "per", "sort", "review"];
 
 function readState() {
   const given = new URLSearchParams(location.hash.slice(1));
@@ -31,11 +31,8 @@ const asOverview = (state) => ({ ...state, view: "", review: "" });
 // Shares are of the reviews that pass the review filters, whatever opinions they hold.
 const baseOf = (state) => without(state, OPINION_FILTERS);
 
-// Groups and periods are compared on complaints, until a theme or a sentiment is chosen.
-function measureOf(state) {
-  const isChosen = state.sentiment || themeNamed(state.theme);
-  return isChosen ? state : { ...state, sentiment: "negative" };
-}
+// Groups and periods are compared on complaints, until another sentiment is chosen.
+const measureOf = (state) => ({ ...state, sentiment: state.sentiment || "negative" });
 
 function go(state, { replace = false, note = null } = {}) {
   if (hrefOf(state) === hrefOf(readState())) return;

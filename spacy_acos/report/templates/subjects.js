@@ -1,16 +1,17 @@
-// The largest complaints and praises.
+// The largest complaints and praises, and what people ask for.
 const HEADINGS = {
   negative: "Largest complaints",
   positive: "Most praised",
   neutral: "Neutral remarks",
+  request: "What people ask for",
 };
+const MOST_POINTS = 5;
 
-function stateOf(subject, state) {
-  const { kind, name, polarity } = subject;
-  return kind === "theme"
-    ? { ...state, theme: name }
-    : { ...state, category: name, sentiment: polarity };
-}
+const stateOf = ({ kind, name, polarity }, state) => ({
+  ...state,
+  [kind]: name,
+  sentiment: polarity,
+});
 
 function countSubjects(subjects, selection) {
   return subjects
@@ -20,9 +21,9 @@ function countSubjects(subjects, selection) {
     .sort((a, b) => b.count - a.count);
 }
 
-// The most typical in this view, from different reviews and in different words.
-function typicalQuotes(subject, state, { isChosen }, most) {
-  const [seen, found] = [new Set(), []];
+// The clearest in this view, from different reviews and in different words.
+function clearestQuotes(subject, state, { isChosen }, most) {
+  const [seen, found] = [new Set([""]), []];
   for (const quad of subject.members) {
     if (found.length === most) break;
     const review = quads.review[quad];
@@ -36,43 +37,57 @@ function typicalQuotes(subject, state, { isChosen }, most) {
   return element("ul", "quotes", ...found);
 }
 
-function subjectItem({ subject, count, share }, state, selection, top) {
-  const chosen = stateOf(subject, state);
-  const isChosen = hrefOf(chosen) === hrefOf(state);
-  const name = capitalized(subject.name);
-  const title = isChosen
-    ? name
-    : Object.assign(link(chosen, "", name), { title: "See where and when" });
-  const stars = subject.stars && !hasAny(state, REVIEW_FILTERS) && starsText(subject.stars);
-  const facts = joined([countLink(chosen, count, counted(count, "review")), stars], " · ");
-  return element(
-    "li",
-    "subject",
-    element("div", "subject-head", element("h3", "", title), shareText(share)),
-    !isChosen && shareBar(share, top, subject.polarity),
-    element("p", "facts", ...facts),
-    typicalQuotes(subject, state, selection, isChosen ? 3 : 2),
+function pointList(subject, state, selection, most) {
+  const entries = countSubjects(subject.points, selection);
+  const item = (name, point, count) => {
+    const label = link({ ...state, point }, "name", name);
+    return count && element("li", "", label, " ", countLink({ ...state, point }, count));
+  };
+  const rest = subject.members.filter((quad) => !quads.point[quad]);
+  const more = entries.length - most;
+  return (
+    entries.length &&
+    element(
+      "ul",
+      "points",
+      ...entries.slice(0, most).map(({ subject: { name }, count }) => item(name, name, count)),
+      more > 0 && element("li", "", link(state, "", `${more} more`)),
+      item("other", NO_POINT, countReviews(rest, selection)),
+    )
   );
 }
 
-// Remarks such as "great app", and opinions in no theme, are a footnote.
+function subjectItem({ subject, count, share }, state, selection, top) {
+  const chosen = stateOf(subject, state);
+  const isChosen = state[subject.kind] === subject.name;
+  const isRequest = subject.polarity === "request";
+  const title = Object.assign(link(chosen, "", subject.name), { title: "See where and when" });
+  const isWhole = !hasAny(state, [...REVIEW_FILTERS, "point"]);
+  const stars = subject.stars && isWhole && starsText(subject.stars);
+  const facts = joined([countLink(chosen, count, counted(count, "review")), stars], " · ");
+  const heading = element("h3", "", title, subject.isNew && " ", subject.isNew && badge("new"));
+  return element(
+    "li",
+    "subject",
+    element("div", "subject-head", heading, !isRequest && shareText(share)),
+    !isChosen && !isRequest && shareBar(share, top, subject.polarity),
+    element("p", "facts", ...facts),
+    pointList(subject, chosen, selection, isChosen ? Infinity : MOST_POINTS),
+    clearestQuotes(subject, state, selection, isChosen ? 5 : isRequest ? 3 : 2),
+  );
+}
+
+// Remarks such as "great app", and opinions in no topic, are a footnote.
 function remainder(vague, side) {
-  const links = vague
-    .slice(0, 4)
-    .map(({ subject, count }) =>
-      element("span", "", `“${subject.name}” `, countLink(stateOf(subject, side), count)),
-    );
-  const loose = { ...side, theme: NO_THEME };
-  const count = data.themes.length && !side.theme && select(loose).found.length;
+  const links = vague.map(({ subject, count }) =>
+    element("span", "", `${subject.name} `, countLink(stateOf(subject, side), count)),
+  );
+  const loose = { ...side, topic: NO_TOPIC };
+  const count = topics.length && !side.topic && select(loose).found.length;
   return [
-    links.length &&
-      note(
-        "Too general to act on: ",
-        ...joined(links, ", "),
-        vague.length > 4 ? " and others." : ".",
-      ),
+    links.length && note("Too general to act on: ", ...joined(links, ", "), "."),
     count &&
-      note("Points that fit no theme: ", countLink(loose, count, counted(count, "review")), "."),
+      note("With an opinion in no topic: ", countLink(loose, count, counted(count, "review")), "."),
   ];
 }
 
@@ -87,50 +102,44 @@ function sideCard(polarity, entries, state, selection, top) {
     countLink(baseOf(state), size, counted(size, "review")),
     ...(share ? [", ", shareText(share)] : [", too few for a share"]),
   );
-  const isSpecific = ({ subject }) => !subject.isVague || subject.name === state[subject.kind];
+  const isSpecific = ({ subject }) =>
+    !subject.isVague || polarity === "request" || subject.name === state[subject.kind];
   const list = element("ol", "subjects");
   const draw = (entry) => subjectItem(entry, state, selection, top);
-  const paging = paged(polarity, list, entries.filter(isSpecific), 4, draw);
-  const heading = themeNamed(state.theme) ? "Theme" : HEADINGS[polarity];
+  const paging = paged(
+    polarity,
+    list,
+    entries.filter(isSpecific),
+    polarity === "request" ? 6 : 5,
+    draw,
+  );
+  const heading = state.topic ? SENTIMENTS[polarity] : HEADINGS[polarity];
+  const vague = entries.filter((entry) => !isSpecific(entry));
   return element(
     "section",
     `card side ${polarity}`,
     element("div", "card-head", element("h2", "", heading), total),
     list,
     paging,
-    ...remainder(
-      entries.filter((entry) => !isSpecific(entry)),
-      side,
-    ),
+    ...(polarity === "request" ? [] : remainder(vague, side)),
   );
 }
 
 function drawSubjects(state, selection) {
-  const only = themeNamed(state.theme)?.polarity ?? state.sentiment;
-  const themes = countSubjects(data.themes, selection);
-  const categories = countSubjects(data.categories, selection);
+  const [byTopic, byCategory] = [data.topics, data.categories].map((subjects) =>
+    countSubjects(subjects, selection),
+  );
+  const on = (entries, polarity) => entries.filter(({ subject }) => subject.polarity === polarity);
   const isNeutral =
-    !quads.polarity.some((place) => data.polarities[place] !== "neutral") && quads.review.length;
-  const sides = only
-    ? data.polarities.filter((p) => p === only)
-    : isNeutral
-      ? ["neutral"]
-      : ["negative", "positive"];
-  const lists = sides.map((polarity) => {
-    const [ofThemes, ofCategories] = [themes, categories].map((entries) =>
-      entries.filter(({ subject }) => subject.polarity === polarity),
-    );
-    return ofThemes.length ? ofThemes : ofCategories;
-  });
-  const top = highest(
-    lists
-      .flat()
-      .filter(({ subject }) => !subject.isVague || state[subject.kind])
-      .map((entry) => entry.share),
-  );
-  fill(
-    "#subjects",
-    ...sides.map((polarity, at) => sideCard(polarity, lists[at], state, selection, top)),
-  );
-  drawCategories(categories, state);
+    data.categories.length && data.categories.every((s) => s.polarity === "neutral");
+  const usual = isNeutral ? ["neutral"] : ["negative", "positive"];
+  const sides = state.sentiment ? SIDES.filter((side) => side === state.sentiment) : usual;
+  const lists = sides.map((side) => on(on(byTopic, side).length ? byTopic : byCategory, side));
+  const specific = lists.flat().filter(({ subject }) => !subject.isVague || state[subject.kind]);
+  const top = highest(specific.map((entry) => entry.share));
+  fill("#subjects", ...sides.map((side, at) => sideCard(side, lists[at], state, selection, top)));
+  // Their last group is the rest, however large it is.
+  const requests = on(byTopic, "request").sort((a, b) => a.subject.isVague - b.subject.isVague);
+  fill("#requests", requests.length && sideCard("request", requests, state, selection, top));
+  drawCategories(byCategory, state);
 }

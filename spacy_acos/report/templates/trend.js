@@ -76,11 +76,15 @@ function trendNotes(points, findings, unit, undated) {
   const incomplete = points.filter(({ isComplete }) => !isComplete).map(({ name }) => name);
   const isCompared = points.filter(({ share }) => share).length > 1;
   const verdicts = findings?.map((finding) =>
-    element("p", "verdict", badge(finding.verdict), ` ${finding.place}. ${finding.text}`),
+    element("p", "verdict", badge(finding.verdict), isolated(` ${finding.place}. ${finding.text}`)),
   );
-  const quiet = findings ? "This changes by no more than chance would explain." : NOT_TESTED;
+  const quiet = findings ? "There is not enough evidence of a change." : NOT_TESTED;
   const remarks = [
     !findings?.length && isCompared && quiet,
+    points.some(({ share }) => share) &&
+      (findings?.some(({ kind }) => kind === "trend")
+        ? "The solid lines are the shares before and since."
+        : "The dashed line is the share over the whole time."),
     `Grey bars show how many reviews each ${unit} has.`,
     points.some(({ share }) => !share) && `With under ${data.leastReviews}, it has no dot.`,
     incomplete.length && `Hatched, as incomplete: ${incomplete.join(" and ")}.`,

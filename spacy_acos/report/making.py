@@ -1,0 +1,168 @@
+"""From files of reviews or of results to a report's files."""
+
+import json
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..atomic import replacing
+from ..errors import AcosError, counted
+from ..runs.identity import Identity, each_once
+from ..runs.opening import open_source
+from ..runs.results import ERROR, LANG, language_of, split_record
+from ..runs.source import Source, Tell
+from ..tables.tables import Table
+from ..topics.categorizer import Categorizer
+from ..topics.topic_file import add_topics, read_topics
+from .analysis import Analysis
+from .columns import choose_columns
+from .corrections import correct, read_corrections
+from .options import Options
+from .page import render_page
+from .reviews import Review, read_cells, read_review
+from .summary import Json
+
+
+def analyze_files(
+    tables: Sequence[Table],
+    settings: Mapping[str, Any],
+    options: Options,
+    tell: Tell,
+    *,
+    on_ray: bool = False,
+) -> Analysis:
+    """`settings` are the component's. The model reads only the files that are not results."""
+    # A fault in these is told before the model's long run.
+    corrections = read_corrections(options.corrections)
+    if options.topics and options.topics.exists():
+        read_topics(options.topics)
+    files: list[list[Review]] = []
+    identities: list[list[Identity]] = []
+    rows = bad_rows = 0
+    domain, categories = None, []
+    for table in tables:
+        with open_source(table, settings, tell, on_ray=on_ray, resumed_domain=domain) as source:
+            if not source.is_results and len(tables) == 1:
+                _check_columns(source, options)
+            identities.append([])
+            files.append(_read(source, rows, identities[-1] if len(tables) > 1 else None))
+            rows, bad_rows = rows + source.rows, bad_rows + source.bad_rows
+            if len(files) < len(tables):
+                domain = domain or source.domain
+            categories += source.categories
+    reviews = files[0]
+    if len(files) > 1:
+        reviews = [files[file][at] for file, at in each_once(identities, options.id_column)]
+    reviews = _without_copies(reviews, options)
+    if repeated := sum(map(len, files)) - len(reviews):
+        tell(f"Counted once: {counted(repeated, 'row')} repeated a review.")
+    if corrections:
+        unused = correct(reviews, corrections)
+        tell(f"Corrected: {counted(sum(review.is_checked for review in reviews), 'review')}.")
+        if unused:
+            tell(f"Not used: {counted(unused, 'correction')} whose text is in no review.")
+        if "categories" in settings:
+            _recategorize_checked(reviews, Categorizer(settings["categories"]))
+    return Analysis(_part(reviews, options), options, bad_rows, categories)
+
+
+def _check_columns(source: Source, options: Options) -> None:
+    """A wrong column, value or date format is told before the model's long run."""
+    rows = (row.values for _, row in source.reviews() if not row.fault)
+    if cells := [read_cells(values, source.text_columns) for values in rows]:
+        choose_columns(cells, options)
+        _passing(cells, options, is_before_model=True)
+
+
+def _read(source: Source, rows_before: int, identities: list[Identity] | None) -> list[Review]:
+    reviews, unread = [], []
+    for number, record in enumerate(source.records(), 1):
+        if ERROR in record:
+            continue
+        text = source.text_of(record)
+        reviews.append(read_review(rows_before + number, record, text, source.text_columns))
+        if identities is not None:
+            identities.append(Identity.of(text, split_record(record)[0], source.text_columns))
+        if text.strip() and not (record["quads"] or record["domain"] or language_of(record)):
+            unread.append(number)
+    # Every review that was read has a domain, unless the whole column was deleted.
+    if unread and any(review.cells["domain"] for review in reviews):
+        raise AcosError(
+            f"{source.name} has {counted(len(unread), 'review')} that the model never read, from "
+            f"number {unread[0]:,} on, which would count as having no opinion. Remove them, and "
+            "name their own file after this one or add it with `extract --update`."
+        )
+    return reviews
+
+
+def _without_copies(reviews: list[Review], options: Options) -> list[Review]:
+    """Exports that were pasted together. Only an id, or a date and a long text, shows a copy."""
+    firsts: dict[tuple[str, ...], Review] = {}
+    copies = [r for r in reviews if firsts.setdefault((r.text, *r.cells.values()), r) is not r]
+    if not copies:
+        return reviews
+    columns = choose_columns([review.cells for review in firsts.values()], options)
+    dropped = {
+        review.number
+        for review in copies
+        if review.cells.get(columns.id_name or "")
+        or (review.cells.get(columns.date.name or "") and Identity(review.text, {}).is_telling)
+    }
+    return [review for review in reviews if review.number not in dropped]
+
+
+def _recategorize_checked(reviews: Sequence[Review], categorizer: Categorizer) -> None:
+    """Corrections that were made under another list of categories."""
+    checked = (quad for review in reviews if review.is_checked for quad in review.quads)
+    stale = [quad for quad in checked if quad["category"] not in categorizer.labels]
+    for quad, changed in zip(stale, categorizer.recategorize(stale), strict=True):
+        quad.update(changed)
+
+
+def _part(reviews: list[Review], options: Options) -> list[Review]:
+    passing = _passing([review.cells for review in reviews], options)
+    return [review for review, passes in zip(reviews, passing, strict=True) if passes]
+
+
+def _passing(
+    rows: Sequence[Mapping[str, str]], options: Options, *, is_before_model: bool = False
+) -> list[bool]:
+    """A row must have one of the values that are named for each column."""
+
+    def folded(cell: str) -> str:
+        return unicodedata.normalize("NFKC", " ".join(cell.split())).casefold()
+
+    wanted: dict[str, set[str]] = defaultdict(set)
+    cells: dict[str, list[str]] = {}
+    for column, value in options.where if rows else ():
+        [(name, cells[name])] = choose_columns(rows, Options(keep=[column])).kept.items()
+        if is_before_model and name in ("domain", LANG):
+            continue
+        if folded(value) not in set(map(folded, set(cells[name]))):
+            usual = ", ".join(repr(cell[:40]) for cell, _ in Counter(cells[name]).most_common(8))
+            raise AcosError(f"No review has {value!r} in {column!r}. The commonest are {usual}.")
+        wanted[name].add(folded(value))
+    passing = [all(folded(cells[n][at]) in wanted[n] for n in wanted) for at in range(len(rows))]
+    if wanted and not any(passing):
+        raise AcosError("No review has all of the values that --where names.")
+    return passing
+
+
+def write_report(
+    analysis: Analysis, summary: Json, title: str, page: Path, json_path: Path | None
+) -> None:
+    outputs = {page: render_page(analysis, summary, title)}
+    if json_path:
+        text = json.dumps(summary, ensure_ascii=False, indent=2) + "\n"
+        outputs[json_path] = text.encode(errors="replace")
+    for path, content in outputs.items():
+        with replacing(path) as unfinished:
+            unfinished.write_bytes(content)
+    keep_topics(analysis)
+
+
+def keep_topics(analysis: Analysis) -> None:
+    if analysis.options.topics and analysis.topics is not None:
+        add_topics(analysis.options.topics, analysis.new_entries)

@@ -1,0 +1,99 @@
+// Topics by group. Where one group is chosen, it stands beside the rest.
+function matrixColumns(column, state) {
+  const placeOf = (name) => (name === column.blank ? -1 : placeIn(column.values, name));
+  const chosen = state[column.key] && placeOf(state[column.key]);
+  const keyOf = (review) =>
+    chosen === "" || column.places[review] === chosen ? column.places[review] : "rest";
+  const selection = select({ ...state, [column.key]: "" });
+  const columns = [...tally(selection, keyOf)].map(([key, { size }]) => ({
+    key,
+    size,
+    name: key === "rest" ? "The rest" : (column.values[key] ?? column.blank),
+  }));
+  columns.sort((a, b) => (a.key === "rest") - (b.key === "rest") || b.size - a.size);
+  return { columns, keyOf, selection };
+}
+
+function matrixRow(subject, columns, keyOf, { isChosen }) {
+  const found = new Set(subject.members.filter((q) => isChosen[q]).map((q) => quads.review[q]));
+  const counts = new Map();
+  for (const review of found) counts.set(keyOf(review), (counts.get(keyOf(review)) ?? 0) + 1);
+  const cells = columns.map(({ key, size }) => {
+    const count = counts.get(key) ?? 0;
+    return { count, share: shareOf(count, size)?.value };
+  });
+  return { subject, cells, total: found.size };
+}
+
+function matrixCell({ count, share }, { key, name, size }, state, top, verdict) {
+  const text = share === undefined ? `${count}/${size}` : percent(share);
+  const title = `${name}: ${number(count)} of ${counted(size, "review")}`;
+  const figure = count && key !== "rest" ? link(asList(state), "", text) : text;
+  const cell = element("td", "", figure, verdict && " ", verdict && badge(verdict));
+  cell.style.setProperty("--heat", `${Math.round((55 * (share ?? 0)) / top)}%`);
+  return Object.assign(cell, { title });
+}
+
+function drawMatrix(state) {
+  const column = comparedColumn(state);
+  const measure = measureOf(state);
+  const subjects = (topics.length ? topics : data.categories).filter(
+    ({ polarity, isVague }) => polarity === measure.sentiment && !isVague,
+  );
+  const scrolled = $("#matrix .scroller")?.scrollLeft;
+  fill("#matrix");
+  if (!column) return;
+  const { columns, keyOf, selection } = matrixColumns(column, measure);
+  const rows = subjects
+    .map((subject) => matrixRow(subject, columns, keyOf, selection))
+    .filter(({ total }) => total);
+  if (columns.length < 2 || !rows.length) return;
+
+  // "-" before the name of a column turns its order round.
+  const keys = ["name", ...columns.map(({ name }) => `in.${name}`)];
+  const [sorted, sign] = [
+    keys.indexOf(state.sort.replace(/^-/, "")),
+    state.sort[0] === "-" ? -1 : 1,
+  ];
+  const value = (entry) => (sorted < 0 ? entry.total : entry.cells[sorted - 1].count);
+  rows.sort(
+    (a, b) => sign * (sorted ? value(b) - value(a) : byName(a.subject.name, b.subject.name)),
+  );
+  const noun = topics.length ? "Topic" : "Category";
+  const headings = [{ name: noun }, ...columns].map(({ name, size }, at) => {
+    const sort = at === sorted && sign > 0 ? `-${keys[at]}` : keys[at];
+    const sorter = link({ ...state, sort }, "sorter", element("bdi", "", name));
+    const count = size && element("span", "muted", counted(size, "review"));
+    const order = sign > 0 === at > 0 ? "descending" : "ascending";
+    const heading = element("th", "", Object.assign(sorter, { id: `sort-${at}` }), count);
+    return Object.assign(heading, { scope: "col", ariaSort: at === sorted ? order : null });
+  });
+
+  const top = rows.reduce((t, { cells }) => Math.max(t, ...cells.map((c) => c.share ?? 0)), 0.001);
+  const isTested = !hasAny({ ...state, [column.key]: "" }, REVIEW_FILTERS);
+  const body = element("tbody");
+  const paging = paged("matrix", body, rows, 10, ({ subject, cells }) => {
+    const about = stateOf(subject, state);
+    const findings = data.findings.filter(
+      (f) => isTested && f.kind === "group" && f.column === column.name && isAbout(f, about),
+    );
+    const drawn = columns.map((one, at) => {
+      const verdict = findings.find((finding) => finding.value === one.name)?.verdict;
+      return matrixCell(cells[at], one, { ...about, [column.key]: one.name }, top, verdict);
+    });
+    return row(link(about, "name", subject.name), ...drawn);
+  });
+  const title = `${SENTIMENTS[measure.sentiment]} by ${noun.toLowerCase()} and ${column.name}`;
+  const grid = element("table", "", element("thead", "", element("tr", "", ...headings)), body);
+  fill(
+    "#matrix",
+    element("div", "card-head", element("h2", "", title)),
+    element("div", `scroller ${measure.sentiment}`, grid),
+    paging,
+    note(
+      "A cell is the share of that group’s reviews, and darker is more. A heading sorts the table. ",
+      "Unless it is marked worse or better, a difference may be chance.",
+    ),
+  );
+  $("#matrix .scroller").scrollLeft = scrolled ?? 0;
+}

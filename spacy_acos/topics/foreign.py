@@ -1,0 +1,68 @@
+"""Phrases of any language as vectors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .background import arrays
+from .encoder import MULTILINGUAL, encode, plain, unit
+from .words import tokens
+
+# The encoder is at its weakest on single words, so the commonest in reviews are given in English.
+_GLOSSARY = {
+    "staff": "personal mitarbeiter mitarbeiterin mitarbeitern bedienung kellner kellnerin camarero "
+    "camareros camarera empleados trabajadores personnel serveur serveurs serveuse équipe "
+    "funcionários atendentes personale cameriere personeel medewerkers 服务员 店员 员工 персонал",
+    "service": "kundenservice kundendienst kundenbetreuung servicio servicios atención trato "
+    "accueil atendimento serviço servizio klantenservice bediening 服务 服务态度 обслуживание",
+    "price": "preis preise kosten precio precios prix tarif tarifs preço valor prezzo prezzi prijs "
+    "价格 价位 价钱 性价比 цена цены",
+    "food": "essen speisen gerichte comida platos nourriture plats repas cibo eten 菜 菜品 еда",
+    "drinks": "getränke bebida bebidas boissons bevande dranken 饮料 饮品 напитки",
+    "taste": "geschmack sabor goût gusto sapore smaak 味道 口味 вкус",
+    "atmosphere": "atmosphäre ambiente stimmung cadre atmosfera sfeer 环境 氛围 атмосфера",
+    "location": "lage ubicación localización emplacement localização posizione ligging 位置",
+    "delivery": "lieferung versand entrega envío livraison consegna levering 快递 物流",
+    "quality": "qualität calidad qualité qualidade qualità kwaliteit 质量 качество",
+    "cleanliness": "sauberkeit limpieza propreté limpeza pulizia 卫生 чистота",
+    "invoice": "rechnung rechnungen abrechnung factura facture fatura fattura factuur",
+    "fees": "gebühren comisiones frais taxas commissioni",
+    "login": "anmeldung anmelden einloggen passwort contraseña senha inloggen 登录",
+    "wifi": "wlan",
+    "room": "zimmer habitación habitaciones chambre chambres quarto kamer 房间",
+    "bed": "bett betten cama camas letto",
+    "bathroom": "badezimmer baño baños banheiro bagno badkamer 卫生间",
+    "battery": "akku batería batterie bateria batteria 电池",
+    "portions": "portionen raciones porções porzioni 分量 份量",
+    "product": "produkt producto produit produto prodotto 产品",
+    "place": "lugar sitio endroit posto 店 这家店",
+    "overall": "gesamteindruck allgemein insgesamt",
+}  # fmt: skip
+IN_ENGLISH = {word: english for english, words in _GLOSSARY.items() for word in words.split()}
+
+
+def glossed(phrase: str) -> str:
+    return " ".join(IN_ENGLISH.get(word, word) for word in tokens(phrase))
+
+
+def encode_both_ways(phrases: Sequence[str]) -> np.ndarray:
+    """The encoder knows German nouns with a capital, and most other words without."""
+    lower = [plain(phrase) for phrase in phrases]
+    capitalized = [phrase.capitalize() for phrase in lower]
+    return np.sum(np.split(encode(lower + capitalized, MULTILINGUAL), 2), axis=0)
+
+
+def without(vectors: np.ndarray, direction: np.ndarray) -> np.ndarray:
+    return unit(vectors - np.outer(vectors @ direction, direction))
+
+
+def encode_foreign(phrases: Sequence[str]) -> np.ndarray:
+    """The encoder gives words that it hardly knows one direction, which would make them alike."""
+    return without(encode_both_ways(list(map(glossed, phrases))), arrays()["unknown"])
+
+
+def encode_as_english(phrases: Sequence[str]) -> np.ndarray:
+    """About where the English encoder would put their translations."""
+    vectors = encode_foreign(phrases)
+    moved = vectors @ arrays()["bridge"] + arrays()["bridge_bias"]
+    return unit(moved * vectors.any(1, keepdims=True))

@@ -1,0 +1,106 @@
+import pytest
+
+from spacy_acos.topics import encoder
+from spacy_acos.topics.discovery import find_topics
+from spacy_acos.topics.likeness import Likeness
+from spacy_acos.topics.points import find_points
+from spacy_acos.topics.requests import find_requests
+from spacy_acos.topics.topic_file import Topic
+
+ROWS = {
+    "Staff": [
+        ("waiters", "rude", "SERVICE"),
+        ("Gareth", "rude", "SERVICE"),
+        ("team", "slow", "SERVICE"),
+    ],
+    "Chicken": [
+        ("grilled chicken", "hard", "QUALITY"),
+        ("quality of the chicken", "poor", "QUALITY"),
+    ],
+    "Dance floor": [("dance floor", "tiny", "DESIGN"), ("new dance floors", "wet", "DESIGN")],
+    "Login": [("password", "rejected", "RELIABILITY"), (None, "can't log in", "RELIABILITY")],
+    "Billing": [(None, "charged twice", "BILLING"), (None, "billed me twice", "BILLING")],
+    "Reliability": [("app", "crashes", "RELIABILITY"), (None, "keeps crashing", "RELIABILITY")],
+    "Overall impression": [("app", "worst", "OVERALL"), ("app", "terrible", "OVERALL")],
+    None: [("gazebo", "ugly", "QUALITY"), ("Cons", "many", "QUALITY"), (None, "forgets", "PRICE")],
+}
+
+
+def as_quads(rows, **fields):
+    names = ("aspect", "opinion", "category", "lang")
+    return [dict(zip(names, row, strict=False)) | {"score": 0.5} | fields for row in rows]
+
+
+def names_of(quads, listed=()):
+    found = find_topics(quads, range(len(quads)), listed)
+    return [topic and topic.name for topic in found.topics]
+
+
+QUADS = as_quads(row for rows in ROWS.values() for row in rows)
+WANTED = [name for name, rows in ROWS.items() for _ in rows]
+
+
+def test_an_opinion_goes_by_its_aspect_its_words_or_its_category(monkeypatch):
+    load = encoder.load
+    monkeypatch.setattr(encoder, "load", lambda which: which is encoder.ENGLISH and load(which))
+    assert names_of(QUADS) == WANTED
+
+
+def test_the_users_categories_change_nothing():
+    changed = [quad | {"category": "OTHER", "model_category": quad["category"]} for quad in QUADS]
+    assert names_of(changed) == WANTED
+
+
+def test_the_list_that_was_found_sorts_each_quad_alike_on_its_own():
+    entries = find_topics(QUADS, range(len(QUADS))).entries
+    assert [names_of([quad], entries)[0] for quad in QUADS] == WANTED
+    assert find_topics(QUADS, range(len(QUADS)), entries).entries == []
+
+
+def test_a_schemes_own_label_is_a_home():
+    quads = as_quads([(None, "delicious", "FOOD#QUALITY"), ("dosa", "crisp", "FOOD#QUALITY")])
+    assert names_of(quads) == ["Food", "Food"]
+
+
+def test_in_reviews_of_employers_money_is_pay():
+    quads = as_quads([("salary", "low", "PRICE")] * 3 + [(None, "too expensive", "PRICE")])
+    assert names_of(quads) == ["Pay"] * 4
+
+
+@pytest.mark.slow
+def test_one_thing_is_one_topic_in_any_language():
+    rows = [("Frühstück", "de"), ("desayuno", "es"), ("breakfast", "en"), ("早餐", "zh")]
+    rows += [("Personal", "de"), ("staff", "en"), ("Zählerstand", "de"), ("Zählerstand", "de")]
+    quads = as_quads((aspect, None, "QUALITY", lang) for aspect, lang in rows)
+    assert names_of(quads) == ["Breakfast"] * 4 + ["Staff"] * 2 + ["Zählerstand"] * 2
+    assert names_of(quads[:4], [Topic("Morgens", ["frühstück"])]) == ["Morgens"] * 4
+
+
+def test_a_point_claims_no_more_than_each_of_its_opinions():
+    said = ["hard", "too hard", "tough", "rotten", "stale", "not hard", "too big", "too small"]
+    said += ["great", "great", "left my chicken", "left the chicken", "oily", None, None]
+    points = find_points(
+        [{"opinion": words} for words in said], range(15), "Chicken", "negative", Likeness()
+    )
+    assert {p.name: sorted(p.members) for p in points} == {"hard": [0, 1, 2], "stale": [3, 4]}
+    assert find_points([{"opinion": "hard"}] * 2, [0, 0], "Chicken", "negative", Likeness()) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Nice app. Please add a dark mode, it hurts.", "add a dark mode"),
+        ("I just wish it had a battery!", "it had a battery"),
+        ("It would be great if you could export to PDF.", "you could export to PDF"),
+        ("Otherwise fine, a bigger font would be nice.", "a bigger font"),
+        ("Es wäre schön, wenn man drucken könnte.", "man drucken könnte"),
+        ("Please fix the login.", None),
+        ("I wish I had never bought it.", None),
+        ("I wish I could give zero stars.", None),
+        ("You should try the soup.", None),
+        ("I thought the food would be great.", None),
+        ("I need to add my card again every day.", None),
+    ],
+)
+def test_requests_are_told_from_faults_regrets_and_tips(text, wanted):
+    assert [text[slice(*r.wanted)] for r in find_requests(text)] == [wanted] * bool(wanted)
