@@ -23,6 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--update", action="store_true", help="add a later export's new and changed rows to -o"
     )
     parser.add_argument("--id-column", help="the reviews' ids, for --update (default: found)")
+    parser.add_argument(
+        "--topics", type=Path, metavar="FILE", help="give each quad its topic, from a report's file"
+    )
     layouts = parser.add_mutually_exclusive_group()
     for layout, text in (
         (WIDE, "a row for each review, with a verdict for each category"),
@@ -42,7 +45,7 @@ def run(args: Namespace) -> int:
     if args.id_column and not args.update:
         raise AcosError("--id-column is only used with --update.")
     table = input_table(args, args.file)
-    extraction = Extraction(table, model_settings(args), tell, args.layout, args.ray)
+    extraction = Extraction(table, model_settings(args), tell, args.layout, args.ray, args.topics)
     if args.update:
         bad_rows = extraction.update(
             args.output, id_column=args.id_column, other_inputs=input_paths(args)

@@ -1,6 +1,6 @@
 """The records of an earlier run, filtered or recategorised. T5 is not run."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -12,13 +12,11 @@ from ..tables.tables import Row, Table
 from ..topics.categorizer import Categorizer
 from .edits import fit_quads
 from .manifest import join_model
-from .results import ERROR, NumberedRow, Result, StoredResults, sound_quads, split_record
-from .source import Source, Tell
+from .results import ERROR, LANG, NumberedRow, Result, StoredResults, sound_quads, split_record
+from .source import Results, Source, Tell, in_batches
 
 # The encoder sorts a batch by length and reads each distinct phrase once.
 _BATCH_REVIEWS = 1_000
-
-_Results = Iterator[tuple[Mapping[str, Any], Result]]
 
 
 class EarlierResults(Source):
@@ -92,9 +90,11 @@ class EarlierResults(Source):
     def text_of(self, record: Mapping[str, Any]) -> str:
         return self._stored.text_of(record)
 
-    def _results(self, skip: int) -> _Results:
+    def _results(self, skip: int) -> Results:
         results = (self._checked(row) for _, row in islice(self._stored, skip, None))
-        return self._recategorized(results) if "categories" in self._settings else results
+        if "categories" in self._settings:
+            return in_batches(results, _BATCH_REVIEWS, self._recategorize)
+        return results
 
     def _checked(self, row: Row) -> tuple[Mapping[str, Any], Result]:
         values, result = split_record(row.values)
@@ -113,15 +113,12 @@ class EarlierResults(Source):
         self._cut += cut
         return values, result | {"quads": kept}
 
-    def _recategorized(self, results: Iterable[tuple[Mapping[str, Any], Result]]) -> _Results:
-        stream = iter(results)
-        while batch := list(islice(stream, _BATCH_REVIEWS)):
-            quads = [quad for _, result in batch for quad in result["quads"] or ()]
-            changed = iter(self._categorizer.recategorize(quads))
-            for values, result in batch:
-                if result["quads"]:
-                    result["quads"] = list(islice(changed, len(result["quads"])))
-                yield values, result
+    def _recategorize(self, results: list[Result]) -> None:
+        quads = [q | {"lang": result[LANG]} for result in results for q in result["quads"] or ()]
+        changed = iter(self._categorizer.recategorize(quads))
+        for result in results:
+            if result["quads"]:
+                result["quads"] = list(islice(changed, len(result["quads"])))
 
     def notes(self) -> list[str]:
         notes = super().notes()

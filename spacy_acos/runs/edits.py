@@ -8,6 +8,7 @@ from typing import Any
 from rapidfuzz.fuzz import partial_ratio_alignment
 
 from ..doc.char_quad import TERMS, Range, extent, stripped
+from .results import TOPIC
 
 # How alike, from 0 to 100, a stretch must be to a lost sentence to count as its edited form.
 _LEAST_LIKENESS = 60
@@ -38,7 +39,10 @@ def fit_quads(quads: Sequence[Quad], text: str) -> tuple[list[dict[str, Any]], i
         for name in TERMS:
             if quad[name] or is_edited:
                 fields |= _fit_term(quad, name, text, sent, is_edited)
-        losses += is_edited or any(quad[name] and not fields[name] for name in TERMS)
+        is_cut = is_edited or any(quad[name] and not fields[name] for name in TERMS)
+        # A topic's name can be the very word that was removed.
+        fields |= {TOPIC: None} if is_cut and TOPIC in quad else {}
+        losses += is_cut
         fitted.append({**quad, **fields})
     return fitted, losses
 

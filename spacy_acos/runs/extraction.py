@@ -29,6 +29,12 @@ class Extraction:
     tell: Tell
     layout: str = QUADS
     on_ray: bool = False
+    # A file of topics, by which each quad gets its own.
+    topics: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.topics and self.layout != QUADS:
+            raise AcosError(f"--topics does not go with --{self.layout}.")
 
     def to_file(
         self,
@@ -64,7 +70,12 @@ class Extraction:
             table = replace(self.table, text_column=self.table.text_column or update.text_columns)
             settings = update.settings(self.settings)
             with open_source(
-                table, settings, self.tell, reuse_results=False, on_ray=self.on_ray
+                table,
+                settings,
+                self.tell,
+                reuse_results=False,
+                on_ray=self.on_ray,
+                topics=self.topics,
             ) as job:
                 return update.add(cast(Job, job), id_column)
 
@@ -89,6 +100,7 @@ class Extraction:
         # Otherwise the model runs again, as someone who compares two models expects.
         reuse_results = (
             "categories" in self.settings
+            or self.topics is not None
             or self.layout != QUADS
             or self.table.path.name.endswith(JOURNAL_SUFFIX)
         )
@@ -99,6 +111,7 @@ class Extraction:
             reuse_results=reuse_results,
             on_ray=self.on_ray,
             resumed_domain=resumed_domain,
+            topics=self.topics,
         )
 
 

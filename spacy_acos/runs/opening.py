@@ -15,6 +15,7 @@ from .job import Job
 from .manifest import finished_manifest
 from .results import StoredResults, holds_results, is_from_extract
 from .source import Source, Tell
+from .topics import TopicSorter
 
 
 @contextmanager
@@ -26,6 +27,7 @@ def open_source(
     reuse_results: bool = True,
     on_ray: bool = False,
     resumed_domain: str | None = None,
+    topics: Path | None = None,
 ) -> Iterator[Source]:
     """Tells what is read, and at the end what was left out. The model loads when it is needed.
 
@@ -38,6 +40,7 @@ def open_source(
         # Before anything is read.
         cluster_address()
     name = "<stdin>" if str(table.path) == "-" else str(table.path)
+    sorter = TopicSorter(topics) if topics else None
     source: Source
     with _rereadable(table) as table:
         is_results = holds_results(table)
@@ -57,6 +60,7 @@ def open_source(
                 on_ray=on_ray,
                 resumed_domain=resumed_domain,
             )
+        source.topics = sorter
         for line in source.describe():
             tell(line)
         yield source

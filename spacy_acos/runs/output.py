@@ -165,6 +165,7 @@ class Output:
             "input": self._earlier["input"] == run["input"],
             "text column": self._earlier["text_column"] == run["text_column"],
             "layout (--wide, --label-studio)": self._earlier.get("layout", QUADS) == run["layout"],
+            "file of topics": self._earlier.get("topics") == run.get("topics"),
             "model or its settings": has_same_model,
         }
         for name, is_same in same.items():
@@ -217,4 +218,4 @@ def describe_run(source: Source, layout: str, model: str, categories: list[str])
         "layout": layout,
         "rows": source.rows,
         "categories": categories,
-    }
+    } | ({"topics": source.topics.digest} if source.topics else {})

@@ -4,7 +4,7 @@ import pickle
 import tempfile
 import weakref
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import groupby, islice
+from itertools import dropwhile, groupby, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -37,10 +37,12 @@ QUAD_FIELDS: dict[str, type] = {
 }
 # A quad has these only where its category is one of the user's own.
 CATEGORY_FIELDS: dict[str, type] = {"model_category": str, "category_fit": float}
+# And this only where a file of topics was named.
+TOPIC = "topic"
 RECORD_FIELDS = frozenset({"domain", "quads", LANG, ERROR, OTHER_LANGUAGE})
 FLAT_FIELDS = RECORD_FIELDS | {ROW, *QUAD_FIELDS}
 # Those that differ between the rows of one review.
-_QUAD_CELLS = {*QUAD_FIELDS, *CATEGORY_FIELDS}
+_QUAD_CELLS = {*QUAD_FIELDS, *CATEGORY_FIELDS, TOPIC}
 _SAMPLE_ROWS = 200
 
 # `domain`, `quads` and `acos_lang`, and `language` or `acos_error` where there is one.
@@ -98,6 +100,7 @@ def typed_quad(fields: Mapping[str, Any]) -> dict[str, Any]:
     """A quad as `to_dict()` gives it, from cells that a spreadsheet may have changed."""
     is_recategorized = not is_blank(fields.get("category_fit"))
     kinds = QUAD_FIELDS | CATEGORY_FIELDS if is_recategorized else QUAD_FIELDS
+    kinds = kinds | {TOPIC: str} if TOPIC in fields else kinds
     return {name: _typed(name, fields.get(name), kind) for name, kind in kinds.items()}
 
 
@@ -274,6 +277,9 @@ def _as_record(rows: list[Row]) -> Row:
     line, cells, fault = next((row for row in rows if row.fault), rows[0])
     is_recategorized = CATEGORY_FIELDS.keys() <= cells.keys()
     quad_fields = {ROW, *QUAD_FIELDS, *(CATEGORY_FIELDS if is_recategorized else ())}
+    # A column of the input with this name comes before the row's number.
+    if TOPIC in dropwhile(ROW.__ne__, cells):
+        quad_fields.add(TOPIC)
     values, result = split_record({k: v for k, v in cells.items() if k not in quad_fields})
     quads = []
     for row in rows:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from tqdm import tqdm
@@ -10,13 +11,24 @@ from tqdm import tqdm
 from ..errors import counted
 from ..tables.tables import Table
 from .results import ERROR, LANG, NumberedRow, Result, join_record, language_of
+from .topics import TopicSorter
 
 # Takes a line for the user.
 Tell = Callable[[str], None]
+Results = Iterator[tuple[Mapping[str, Any], Result]]
+# Few, since a run that is stopped loses those that wait for their topics.
+_SORTED_AT_ONCE = 64
+
+
+def in_batches(results: Results, size: int, change: Callable[[list[Result]], None]) -> Results:
+    while batch := list(islice(results, size)):
+        change([result for _, result in batch])
+        yield from batch
 
 
 class Source(ABC):
     is_results: bool
+    topics: TopicSorter | None = None
 
     def __init__(
         self, table: Table, name: str, text_columns: list[str], rows: int, tell: Tell
@@ -59,7 +71,7 @@ class Source(ABC):
         """The text that a record's offsets point into."""
 
     @abstractmethod
-    def _results(self, skip: int) -> Iterator[tuple[Mapping[str, Any], Result]]:
+    def _results(self, skip: int) -> Results:
         """The user's columns and the result of each review, but for the first `skip`."""
 
     def records(self, skip: int = 0) -> Iterator[dict[str, Any]]:
@@ -67,6 +79,8 @@ class Source(ABC):
         if skip == self.rows:
             return
         results = self._results(skip)
+        if self.topics:
+            results = in_batches(results, _SORTED_AT_ONCE, self.topics)
         # The mean rate, because results come in bursts.
         with tqdm(total=self.rows, initial=skip, unit=" reviews", smoothing=0, disable=None) as bar:
             for values, result in results:

@@ -100,6 +100,8 @@ class Update:
         """Gives the number of bad rows among those that are added."""
         if [*map(name_key, job.text_columns)] != [*map(name_key, self.text_columns)]:
             raise AcosError(f"The reviews of {self._path} are in {quoted(self.text_columns)}.")
+        if "topics" in self._stored.manifest and not job.topics:
+            raise AcosError(f"The quads of {self._path} have topics. Pass their file as --topics.")
         export, manifest = [row for _, row in job.reviews()], self._stored.manifest
         seen = unpack(manifest["seen"]) if "seen" in manifest else None
         changes = find_changes(self._reviews, [*map(job.candidate, export)], seen, id_column)
