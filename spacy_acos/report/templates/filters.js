@@ -51,7 +51,7 @@ function starChoices() {
 }
 
 function createFilters() {
-  addInput("search", "Search", { type: "search", placeholder: "Words, a OR b, an id" });
+  addInput("search", "Search", { type: "search", placeholder: "Words or an id" });
   addSelect("topic", "Topic", topicChoices());
   addSelect("category", "Category", options(data.categoryNames));
   const sentiments = Object.keys(SENTIMENTS).filter(
