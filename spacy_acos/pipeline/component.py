@@ -23,7 +23,7 @@ from ..model.checkpoint import BUNDLED_NAMES
 from ..model.loaded import LoadedModel
 from ..model.saving import load_model, model_from_files, model_to_files, save_model
 from ..text.normalize import Passage
-from ..text.windows import SpanGetter, passages
+from ..text.windows import SpanGetter, passages, sentence_spans
 from ..topics.categorizer import Categorizer
 from ..training.session import TrainingSession
 from ..training.settings import TrainingSettings, takes_training_settings
@@ -102,7 +102,13 @@ class AcosGenerator(TrainablePipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Window]]:
         docs = list(docs)
-        predictions = predict_windows(docs, self.passages(docs), self.loaded_model, self.settings)
+        predictions = predict_windows(
+            docs,
+            self.passages(docs),
+            self.loaded_model,
+            self.settings,
+            self._get_spans is sentence_spans,
+        )
         if self._categorizer:
             apply_categories(self._categorizer, docs, predictions)
         return predictions

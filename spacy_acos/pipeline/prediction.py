@@ -1,32 +1,51 @@
 """A batch of Docs on its way through the models, and back as windows."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
+from ..doc.char_quad import ELEMENTS
 from ..doc.notes import Note
 from ..doc.storage import Window, text_length
-from ..errors import AcosError
+from ..errors import AcosError, check_choice
+from ..formats.codec import ParsedTarget
 from ..model.extractor import Request
 from ..model.loaded import LoadedModel
+from ..model.spec import SMALL
 from ..text.language import ENGLISH, identify
+from ..text.layout import Layout, Side, find_layout, without_skipped
+from ..text.layout.marks import NEGATIVE, NEUTRAL, POSITIVE
 from ..text.normalize import Passage
 from .domain_choice import choose_doc_domain
 from .settings import AUTO, Settings
+from .settling import Review
+
+# The span group in which a Doc's parts are labelled "positive" or "negative", as by their columns.
+SIDES = "acos_sides"
+# Each model's requests, with what waits for their quads.
+_Work = dict[LoadedModel, list[tuple[Request, Callable[[ParsedTarget], None]]]]
 
 
 def predict_windows(
-    docs: Sequence[Doc], passages: Sequence[list[Passage]], model: LoadedModel, settings: Settings
+    docs: Sequence[Doc],
+    passages: Sequence[list[Passage]],
+    model: LoadedModel,
+    settings: Settings,
+    has_usual_spans: bool,
 ) -> list[list[Window]]:
     if settings.domain != AUTO:
         model.spec.check_domain(settings.domain)
-    predictions = []
-    # Each model's requests, with the windows that wait for their quads.
-    work: dict[LoadedModel, list[tuple[Request, Window]]] = defaultdict(list)
+    predictions, reviews = [], []
+    work: _Work = defaultdict(list)
     for doc, divided in zip(docs, passages, strict=True):
-        text, found = doc.text, [passage for passage in divided if passage.has_content]
+        text = doc.text
+        layout = _layout(doc, text, model, settings, has_usual_spans)
+        kept = without_skipped(divided, layout) if layout.skipped else divided
+        rated = {point.opinion[0] for point in layout.points if point.opinion}
+        # A row of stars has nothing else to read.
+        found = [x for x in kept if x.has_content or x.extent[0] in rated]
         ranges = [passage.extent for passage in found]
         usual = doc.lang_ if model.reader_of(doc.lang_) else ENGLISH
         languages = identify([text[slice(*chars)] for chars in ranges], usual)
@@ -41,17 +60,66 @@ def predict_windows(
             if not (reader := model.reader_of(code or ENGLISH)):
                 window.notes.append(Note(kind="language", language=str(code)))
             if reader := reader or (model if has_english else None):
-                work[reader].append((Request(passage, domain, text, code or ENGLISH), window))
+                request = Request(passage, domain, text, code or ENGLISH)
+                work[reader].append((request, partial(_fill, window)))
         predictions.append(windows or [new_window(0, text_length(doc))])
+        if layout.sides or layout.points:
+            reviews.append(Review(text, layout, windows))
+    _read(work, model, settings)
+    for windows in predictions:
+        _drop_repeats(windows)
+    _settle(reviews, model, settings)
+    return predictions
+
+
+def _fill(window: Window, target: ParsedTarget) -> None:
+    window.quads, window.notes = target.quads, window.notes + target.notes
+
+
+def _read(work: _Work, model: LoadedModel, settings: Settings) -> None:
     for reader in work.keys() - {model}:
         _fetch(reader, {request.lang for request, _ in work[reader]})
     for reader, pairs in work.items():
         targets = reader.extract([request for request, _ in pairs], settings.decoding)
-        for (_, window), target in zip(pairs, targets, strict=True):
-            window.quads, window.notes = target.quads, window.notes + target.notes
-    for windows in predictions:
-        _drop_repeats(windows)
-    return predictions
+        for (_, take), target in zip(pairs, targets, strict=True):
+            take(target)
+
+
+def _settle(reviews: list[Review], model: LoadedModel, settings: Settings) -> None:
+    work: _Work = defaultdict(list)
+    for review in reviews:
+        for probe, window in review.probes():
+            if reader := model.reader_of(lang := window.lang or ENGLISH):
+                request = probe.request(str(window.domain), lang)
+                work[reader].append((request, partial(review.settle, probe, window)))
+    _read(work, model, settings)
+    for review in reviews:
+        review.finish()
+
+
+def _layout(
+    doc: Doc, text: str, model: LoadedModel, settings: Settings, has_usual_spans: bool
+) -> Layout:
+    """The rules are those that the bundled models' labels follow, so other models do without."""
+    spec = model.spec
+    names = spec.listed_domains if settings.domain == AUTO else [settings.domain]
+    if not all(
+        {*scheme.elements, *scheme.sentiments} == {*ELEMENTS, POSITIVE, NEUTRAL, NEGATIVE}
+        for scheme in map(spec.domains.__getitem__, names)
+    ):
+        return Layout()
+    if columns := sorted(map(_side, doc.spans.get(SIDES, ()))):
+        return find_layout(text, columns)
+    is_from_bundled = spec.language or spec.decoder == SMALL
+    # spaCy takes a Doc of one token to have its sentence.
+    has_sentences = len(doc) > 1 and doc.has_annotation("SENT_START")
+    is_ours = is_from_bundled and has_usual_spans and not has_sentences
+    return find_layout(text) if is_ours else Layout()
+
+
+def _side(span: Span) -> Side:
+    check_choice(f"A label in doc.spans[{SIDES!r}]", span.label_, (POSITIVE, NEGATIVE))
+    return Side((span.start_char, span.end_char), span.label_)
 
 
 def _fetch(reader: LoadedModel, languages: Iterable[str]) -> None:

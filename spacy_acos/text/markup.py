@@ -1,4 +1,4 @@
-"""HTML's tags and entities, as a browser would show them."""
+"""HTML's tags and entities, and BBCode, as a browser would show them."""
 
 import html
 import html.entities
@@ -14,9 +14,13 @@ _BLOCKS = (
 _INLINE = "a|abbr|b|big|code|del|em|font|i|img|ins|mark|o:p|small|span|strike|strong|sub|sup|u|wbr"
 # Only HTML's own names, and attributes with values, so that "a <b and c> d" loses no words.
 _ATTRIBUTES = r"""(?:\s++[\w:-]++\s*+=\s*+(?:"[^"<>]*+"|'[^'<>]*+'|[^\s"'<>]++))*+"""
+_BB_BLOCKS = "center|h[1-6]|hr|o?list|quote|table|t[dhr]"
+_BB_INLINE = "b|code|color|font|i|img|noparse|s|size|spoiler|strike|u|url"
 _MARKUP = re.compile(
     rf"""
     </?(?:(?P<line>br)|(?P<block>{_BLOCKS})|{_INLINE}){_ATTRIBUTES}\s*+/?>(?(line)\r?\n?)
+    | \[/?(?:(?P<bb_block>{_BB_BLOCKS})|{_BB_INLINE})(?:=[^\[\]\n]*+)?\]
+    | (?P<bb_item>\[\*\])
     | (?P<escaped_line>&lt;br\ ?/?&gt;)
     | <!(?:--|doctype\ )[^<>]*+>
     | &(?:amp;){{0,3}}(?P<entity>\#\d{{1,7}}|\#x[\da-f]{{1,6}}|[a-z][a-z\d]{{1,30}});
@@ -35,7 +39,10 @@ def markup_edits(text: str) -> Iterator[Edit]:
         if name := match["entity"] or match["tokenized"]:
             if name[0] == "#" or f"{name};" in html.entities.html5:
                 yield Edit(*match.span(), html.unescape(f"&{name.replace(' ', '')};"))
-        elif match["block"]:
+        elif match["bb_item"]:
+            is_first = text[max(match.start() - 1, 0)] in "\n["
+            yield Edit(*match.span(), "•" if is_first else "\n•")
+        elif match["block"] or match["bb_block"]:
             yield Edit(*match.span(), "\n\n")
         else:
             yield Edit(*match.span(), "\n" if match["line"] or match["escaped_line"] else "")
