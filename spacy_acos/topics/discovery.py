@@ -23,7 +23,7 @@ _PHRASE_SHARE = 0.6
 # Comparing takes memory by the square. Rarer nouns can still join a topic.
 _MOST_COMPARED = 3000
 # A field shows in a word that is this many times as common as the usual one, and in this share.
-_FAR_MORE, _FIELD_SHARE = 3, 0.01
+_FAR_MORE, _FIELD_SHARE = 3, 0.005
 
 
 class Sorted(NamedTuple):

@@ -18,6 +18,7 @@ COMMON_TOPICS = {
     "colleague, coworker, co worker",
     "Management": "management, manager, leadership, leader, boss, supervisor",
     "Waiting times": "waiting, wait, wait time, waiting time, queue, delay",
+    "Responsiveness": "responsiveness, response",
     "Delivery": "delivery, shipping, shipment, courier, parcel",
     "Packaging": "packaging, packing",
     "Quality": "quality, build quality, workmanship",
@@ -90,6 +91,7 @@ FIELD_WORDS = {
         **dict.fromkeys(("growth", "opportunity", "advancement", "promotion"), "career"),
     },
     ("side effect", "safety"): {"safety": "side effect", "medication": "overall"},
+    ("fee", "price"): {"price": "fee"},
     ("security", "safety"): {"safety": "security"},
 }
 
