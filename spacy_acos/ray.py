@@ -14,7 +14,7 @@ from spacy.util import is_compatible_version
 from .errors import AcosError
 from .model.device import choose_device
 from .pipeline.loading import generator_of, load_pipeline
-from .runs.analysis import analyze, chunks, readable, review_fault
+from .runs.analysis import SidedText, analyze, chunks, readable, review_fault, sides_of
 from .runs.results import (
     CATEGORY_FIELDS,
     ERROR,
@@ -85,8 +85,13 @@ class _CountingAcosExtractor(AcosExtractor):
 
     def __call__(self, batch: Any) -> pyarrow.Table:
         self._component.counts.clear()
-        results = analyze(self._nlp, batch["texts"][0].as_py())
+        reviews = json.loads(batch["reviews"][0].as_py())
+        results = analyze(self._nlp, [SidedText.of(*review) for review in reviews])
         return pyarrow.table({"chunk": [json.dumps([results, self._component.counts])]})
+
+
+def _as_block(chunk: Iterable[str]) -> pyarrow.Table:
+    return pyarrow.table({"reviews": [json.dumps([(text, sides_of(text)) for text in chunk])]})
 
 
 def count_actors(nodes: Iterable[Mapping[str, float]], on_gpu: bool) -> int:
@@ -172,10 +177,7 @@ def _map_chunks(ray: Any, texts: Iterable[str], settings: Mapping[str, Any]) -> 
             f"No node of Ray has a core and {_ACTOR_BYTES / 1e9:g} GB of memory for an actor. "
             "Add one, or run without --ray."
         )
-    blocks = [
-        ray.put(pyarrow.table({"texts": [chunk]}))
-        for chunk in chunks(texts, "cuda" if on_gpu else "cpu")
-    ]
+    blocks = [ray.put(_as_block(chunk)) for chunk in chunks(texts, "cuda" if on_gpu else "cpu")]
     # Ray has deprecated the only way to pass the limits on restarts.
     warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
     results = ray.data.from_arrow_refs(blocks).map_batches(

@@ -4,7 +4,10 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..errors import AcosError
 from ..tables.tables import FILE_FORMATS, Table
+from ..tables.vocabulary import name_key
+from ..text.layout.marks import NEGATIVE, POSITIVE
 from .options import (
     add_categories_option,
     add_model_options,
@@ -23,6 +26,11 @@ def add_input_arguments(parser: ArgumentParser, *, several: bool = False) -> Non
     )  # fmt: skip
     parser.add_argument("--format", choices=FILE_FORMATS, help="default: the file's ending, or txt")
     add_table_options(parser)
+    for side in ("liked", "disliked"):
+        parser.add_argument(
+            f"--{side}-column", action="append", default=[],
+            help=f"a column of what was {side} (default: found by its heading)",
+        )  # fmt: skip
     add_model_options(
         parser, default_domain="chosen once for the file; auto chooses for each review"
     )
@@ -38,4 +46,9 @@ def input_paths(args: Namespace) -> list[Path]:
 
 
 def input_table(args: Namespace, path: Path) -> Table:
-    return Table(path, args.format, args.encoding, args.text_column, args.sheet)
+    if {*map(name_key, args.liked_column)} & {*map(name_key, args.disliked_column)}:
+        raise AcosError("One column cannot be both --liked-column and --disliked-column.")
+    sides = dict.fromkeys(args.liked_column, POSITIVE) | dict.fromkeys(
+        args.disliked_column, NEGATIVE
+    )
+    return Table(path, args.format, args.encoding, args.text_column, args.sheet, sides)

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..doc.char_quad import ELEMENTS, TERMS, CharQuad, Range, extent
 from ..errors import AcosError, counted
-from ..runs.results import ERROR, LANG, ROW, StoredResults, holds_results, language_of
+from ..runs.results import COLUMN, ERROR, LANG, ROW, StoredResults, holds_results, language_of
 from ..tables.cells import UnreadFormula, is_blank, is_error_cell
 from ..tables.tables import Row, Table, match_column
 from ..text.normalize import normalize
@@ -28,7 +28,7 @@ from .record import (
 )
 
 # What `extract` says of a quad besides its labels.
-_RESULT_FIELDS = {"score", "sent", "model_category", "category_fit", ROW, ERROR, LANG}
+_RESULT_FIELDS = {"score", "sent", "model_category", "category_fit", COLUMN, ROW, ERROR, LANG}
 _LIST_OF_OBJECTS = re.compile(r"\s*\[\s*[{\]]")
 _MOST_LOST_SPACES = 200
 

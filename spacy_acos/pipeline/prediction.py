@@ -1,5 +1,6 @@
 """A batch of Docs on its way through the models, and back as windows."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -9,7 +10,7 @@ from spacy.tokens import Doc, Span
 from ..doc.char_quad import ELEMENTS
 from ..doc.notes import Note
 from ..doc.storage import Window, text_length
-from ..errors import AcosError, check_choice
+from ..errors import AcosError, AcosWarning, check_choice
 from ..formats.codec import ParsedTarget
 from ..model.extractor import Request
 from ..model.loaded import LoadedModel
@@ -107,6 +108,13 @@ def _layout(
         {*scheme.elements, *scheme.sentiments} == {*ELEMENTS, POSITIVE, NEUTRAL, NEGATIVE}
         for scheme in map(spec.domains.__getitem__, names)
     ):
+        if SIDES in doc.spans:
+            warnings.warn(
+                "This model has other elements or sentiments than the bundled ones, so text in "
+                "liked and disliked columns is read as any other.",
+                AcosWarning,
+                stacklevel=2,
+            )
         return Layout()
     if columns := sorted(map(_side, doc.spans.get(SIDES, ()))):
         return find_layout(text, columns)

@@ -7,6 +7,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import AcosError
+from ..pipeline.prediction import SIDES
+from ..text.layout import Side
 from ..text.tokenizing import make_doc
 from .results import LANG, LANGUAGE, Result
 
@@ -20,6 +22,22 @@ LOSSES = {
     "dropped": "Generated quads that were dropped",
     "truncated": "Sentences in which the model reached its length limit",
 }
+
+
+class SidedText(str):
+    """A review with the places of its columns of what was liked and disliked."""
+
+    sides: Sequence[Side]
+
+    @classmethod
+    def of(cls, text: str, sides: Sequence[Side]) -> "SidedText":
+        sided = cls(text)
+        sided.sides = sides
+        return sided
+
+
+def sides_of(text: str) -> Sequence[Side]:
+    return text.sides if isinstance(text, SidedText) else ()
 
 
 def review_fault(text: Any) -> str | None:
@@ -46,12 +64,20 @@ def analyze(nlp: Language, texts: Sequence[str]) -> list[Result]:
     # Without a zone, the vocabulary would keep every word of the stream.
     with nlp.memory_zone():
         try:
-            docs = nlp.pipe(make_doc(nlp, text) for text in texts)
+            docs = nlp.pipe(_doc(nlp, text) for text in texts)
             return [_result(text, doc) for text, doc in zip(texts, docs, strict=True)]
         except AcosError as error:
             # spaCy does not clean up a zone that an error leaves, and the pipeline is used again.
             message = str(error)
     raise AcosError(message)
+
+
+def _doc(nlp: Language, text: str) -> Doc:
+    doc = make_doc(nlp, str(text))
+    if sides := sides_of(text):
+        spans = (doc.char_span(*chars, side, alignment_mode="expand") for chars, side in sides)
+        doc.spans[SIDES] = [span for span in spans if span is not None]
+    return doc
 
 
 def _result(text: str, doc: Doc) -> Result:

@@ -1,6 +1,7 @@
 """The records of an earlier run, filtered or recategorised. T5 is not run."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -25,7 +26,8 @@ class EarlierResults(Source):
     def __init__(self, table: Table, name: str, settings: Mapping[str, Any], tell: Tell) -> None:
         self._settings = settings
         self._threshold = DecodingSettings(threshold=settings.get("threshold")).threshold
-        self._stored = stored = StoredResults(table)
+        self._stored = stored = StoredResults(replace(table, sides={}) if table.sides else table)
+        self._is_given_sides = bool(table.sides)
         self._left_out = self._kept = self._cut = 0
         super().__init__(stored.table, name, stored.text_columns, len(stored), tell)
 
@@ -51,9 +53,9 @@ class EarlierResults(Source):
                 f"These results are in the domain {', '.join(sorted(self._domains))}, which "
                 f"--domain cannot change. For {wanted}, start from the file of reviews."
             )
-        for name in ("model", "decoding"):
-            if name in self._settings:
-                yield f"--{name} does nothing to earlier results. Start from the file of reviews."
+        flags = [f"--{name}" for name in ("model", "decoding") if name in self._settings]
+        for flag in flags + ["--liked-column or --disliked-column"] * self._is_given_sides:
+            yield f"{flag} does nothing to earlier results. Start from the file of reviews."
 
     @cached_property
     def _domains(self) -> set[str]:

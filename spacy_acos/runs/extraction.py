@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
@@ -49,7 +49,7 @@ class Extraction:
         output.spare([self.table.path, *other_inputs])
         with (
             output.claim(resume=resume, overwrite=overwrite),
-            self._open(output.resumed_domain) as source,
+            self._open(output.resumed_table(self.table), output.resumed_domain) as source,
         ):
             return output.write(source, model_is_named="model" in self.settings)
 
@@ -67,7 +67,7 @@ class Extraction:
         output.spare([self.table.path, *other_inputs])
         with output.claim(resume=False, overwrite=True):
             update = Update(output, self.tell)
-            table = replace(self.table, text_column=self.table.text_column or update.text_columns)
+            table = update.export(self.table)
             settings = update.settings(self.settings)
             with open_source(
                 table,
@@ -80,7 +80,7 @@ class Extraction:
                 return update.add(cast(Job, job), id_column)
 
     def to_stream(self, stream: BinaryIO) -> int:
-        with self._open() as source, tempfile.TemporaryDirectory() as folder:
+        with self._open(self.table) as source, tempfile.TemporaryDirectory() as folder:
             if self.layout == QUADS:
                 records = source.records()
                 # In a terminal, messages come between the lines.
@@ -96,7 +96,9 @@ class Extraction:
             with output.path.open("rb") as file:
                 return source.bad_rows if _pour(file, stream) else 0
 
-    def _open(self, resumed_domain: str | None = None) -> AbstractContextManager[Source]:
+    def _open(
+        self, table: Table, resumed_domain: str | None = None
+    ) -> AbstractContextManager[Source]:
         # Otherwise the model runs again, as someone who compares two models expects.
         reuse_results = (
             "categories" in self.settings
@@ -105,7 +107,7 @@ class Extraction:
             or self.table.path.name.endswith(JOURNAL_SUFFIX)
         )
         return open_source(
-            self.table,
+            table,
             self.settings,
             self.tell,
             reuse_results=reuse_results,

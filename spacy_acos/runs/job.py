@@ -6,16 +6,19 @@ from functools import cached_property
 from itertools import islice, pairwise
 from typing import Any
 
+from ..doc.char_quad import stripped
 from ..errors import counted
 from ..pipeline.settings import AUTO
+from ..tables.parts import is_title_name
 from ..tables.tables import Row, Table
 from ..text.domains import GENERAL
+from ..text.layout import Side
 from ..topics.categories import parse_categories
-from .analysis import LOSSES, readable, review_fault
+from .analysis import LOSSES, SidedText, readable, review_fault
 from .analyzer import Analyzer, Estimate
 from .changes import Candidate, checksum, pack
 from .identity import Identity
-from .results import ERROR, RECORD_FIELDS, NumberedRow, Result, StoredResults, split_record
+from .results import COLUMN, ERROR, RECORD_FIELDS, NumberedRow, Result, StoredResults, split_record
 from .source import Source, Tell
 
 # What the domain is chosen from.
@@ -139,16 +142,43 @@ class Job(Source):
         return "" if fault else readable(text), fault
 
     def _results(self, skip: int) -> Iterator[tuple[Mapping[str, Any], Result]]:
-        texts = (self._review(row)[0] for row in islice(self._rows(), skip, None))
+        texts = map(self._sided_text, islice(self._rows(), skip, None))
         results = self._analyzer(texts, Estimate(self.rows - skip, self._tell))
         rows = zip(islice(self._rows(), skip, None), results, strict=True)
-        return ((row.values, self._unless_bad(row, result)) for row, result in rows)
+        return ((row.values, self._finished(row, result)) for row, result in rows)
 
-    def _unless_bad(self, row: Row, result: Result) -> Result:
-        fault = self._review(row)[1]
-        return self._bad_row(row.line, fault) if fault else result
+    def _sided_text(self, row: Row) -> str:
+        text, sides = self._review(row)[0], self.table.column_sides()
+        parts = self.table.parts_of(row) if text and sides else {}
+        places = {name: stripped(text[start:end], start) for name, (start, end) in parts.items()}
+        return SidedText.of(text, [Side(places[x], sides[x]) for x in places if x in sides])
+
+    def _finished(self, row: Row, result: Result) -> Result:
+        text, fault = self._review(row)
+        if fault:
+            return self._bad_row(row.line, fault)
+        if len(self.text_columns) == 1:
+            return result
+        parts = self.table.parts_of(row)
+        starts = {start: name for name, (start, _) in parts.items()}
+        quads = []
+        for quad in result["quads"]:
+            places = (quad[f"{name}_start"] for name in ("opinion", "aspect", "sent"))
+            place = next(x for x in places if x is not None)
+            quads.append(quad | {COLUMN: starts[max(x for x in starts if x <= place)]})
+        echo = _echoed_title({name: text[slice(*chars)] for name, chars in parts.items()})
+        return result | {"quads": [quad for quad in quads if quad[COLUMN] != echo]}
 
     def notes(self) -> list[str]:
         counts = self._analyzer.counts if "_analyzer" in vars(self) else {}
         losses = [f"{what}: {counts[kind]:,}." for kind, what in LOSSES.items() if counts.get(kind)]
         return super().notes() + losses
+
+
+def _echoed_title(texts: Mapping[str, str]) -> str | None:
+    """Some sites make a title from a review's first words, whose opinions would count twice."""
+    if len(texts) < 2:
+        return None
+    (name, title), (_, body), *_ = texts.items()
+    is_echo = is_title_name(name) and body.strip().startswith(title.strip().rstrip(".… "))
+    return name if is_echo else None

@@ -19,9 +19,9 @@ from .results import (
     FLAT_FIELDS,
     LANG,
     LANGUAGE,
+    OPTIONAL_FIELDS,
     QUAD_FIELDS,
     ROW,
-    TOPIC,
     Result,
     input_columns,
     input_names,
@@ -60,19 +60,19 @@ def write_flat(
     names: dict[str, Any] = {}
     marks: set[str] = set()
     added = QUAD_FIELDS
-    has_topics = False
+    optional: set[str] = set()
     for _, values, result in entries():
         names.update(values)
         marks.update(result)
-        has_topics |= any(TOPIC in quad for quad in result["quads"] or ())
+        optional.update(x for quad in result["quads"] or () for x in OPTIONAL_FIELDS if x in quad)
         if verdicts:
             verdicts.add(result["quads"] or ())
         elif any("category_fit" in quad for quad in result["quads"] or ()):
             added = QUAD_FIELDS | CATEGORY_FIELDS
     if verdicts:
         added = dict.fromkeys(verdicts.columns({*FLAT_FIELDS, LANGUAGE}), str)
-    elif has_topics:
-        added = added | {TOPIC: str}
+    else:
+        added = added | {name: str for name in OPTIONAL_FIELDS if name in optional}
     mark_names = {LANG: LANG, LANGUAGE: language_field(names), ERROR: ERROR}
     mark_names = {mark: name for mark, name in mark_names.items() if mark in marks}
     columns = [

@@ -32,6 +32,7 @@ _OPTIONAL: dict[str, Any] = {
     "layout": str,
     "categories": list,
     "seen": str,
+    "sides": dict,
 }
 
 

@@ -42,7 +42,7 @@ def open_source(
     name = "<stdin>" if str(table.path) == "-" else str(table.path)
     sorter = TopicSorter(topics) if topics else None
     source: Source
-    with _rereadable(table) as table:
+    with _rereadable(replace(table, gathers=True)) as table:
         is_results = holds_results(table)
         if is_results and reuse_results:
             source = EarlierResults(table, name, settings, tell)

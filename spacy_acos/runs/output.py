@@ -9,6 +9,7 @@ import os
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain, islice, product
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from filelock import FileLock, Timeout
 
 from ..atomic import is_same_file, replacing
 from ..errors import AcosError, counted
+from ..tables.tables import Table
 from .journal import Journal
 from .layouts import LABEL_STUDIO, QUADS, WIDE, Entry, write_flat, write_tasks
 from .manifest import (
@@ -73,6 +75,14 @@ class Output:
                 raise AcosError(
                     f"Writing {self.path} would replace {path}, which is read. Name another output."
                 )
+
+    def resumed_table(self, table: Table) -> Table:
+        """With the columns that the run began with, unless the user names others."""
+        if not self._earlier or table.text_column or self._earlier["input"][0] != _digest(table):
+            return table
+        columns = self._earlier["text_column"]
+        table = table if table.sides else replace(table, sides=self._earlier.get("sides", {}))
+        return replace(table, text_column=columns)
 
     @property
     def resumed_domain(self) -> str | None:
@@ -164,6 +174,9 @@ class Output:
         same = {
             "input": self._earlier["input"] == run["input"],
             "text column": self._earlier["text_column"] == run["text_column"],
+            "liked or disliked column": self._earlier.get("sides") == run.get("sides")
+            # The first release had no sides, and its finished results gain no row.
+            or (self._earlier["complete"] and "sides" not in self._earlier),
             "layout (--wide, --label-studio)": self._earlier.get("layout", QUADS) == run["layout"],
             "file of topics": self._earlier.get("topics") == run.get("topics"),
             "model or its settings": has_same_model,
@@ -206,14 +219,21 @@ def _model_changes(earlier: Mapping[str, Any], run: Mapping[str, Any]) -> set[st
     return {name for name in {*RUN_SETTINGS, *then} if then.get(name) != now.get(name)}
 
 
+def _digest(table: Table) -> str | None:
+    """None for a pipe, which can be read only once."""
+    if not table.path.is_file():
+        return None
+    with table.path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def describe_run(source: Source, layout: str, model: str, categories: list[str]) -> dict[str, Any]:
     """The manifest of a run, but for how far it has come."""
     table, columns = source.table, source.text_columns
-    with table.path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
     return {
-        "input": [digest, table.kind, table.sheet, table.encoding],
+        "input": [_digest(table), table.kind, table.sheet, table.encoding],
         "text_column": columns[0] if len(columns) == 1 else columns,
+        **({"sides": sides} if columns and (sides := table.column_sides()) else {}),
         "model": model,
         "layout": layout,
         "rows": source.rows,

@@ -14,7 +14,7 @@ from ..tables.cells import is_blank
 from ..tables.tables import Row, Table
 from ..tables.writers import unprotect
 from .manifest import finished_manifest, table_kind
-from .text_columns import find_text_columns, reading
+from .text_columns import find_text_columns, reading, with_sides
 
 ROW, ERROR = "acos_row", "acos_error"
 # The language of most of a review, and that of any text in it that the model could not read.
@@ -37,12 +37,12 @@ QUAD_FIELDS: dict[str, type] = {
 }
 # A quad has these only where its category is one of the user's own.
 CATEGORY_FIELDS: dict[str, type] = {"model_category": str, "category_fit": float}
-# And this only where a file of topics was named.
-TOPIC = "topic"
+# And these only where a review has several columns, and where a file of topics was named.
+COLUMN, TOPIC = OPTIONAL_FIELDS = "column", "topic"
 RECORD_FIELDS = frozenset({"domain", "quads", LANG, ERROR, OTHER_LANGUAGE})
 FLAT_FIELDS = RECORD_FIELDS | {ROW, *QUAD_FIELDS}
 # Those that differ between the rows of one review.
-_QUAD_CELLS = {*QUAD_FIELDS, *CATEGORY_FIELDS, TOPIC}
+_QUAD_CELLS = {*QUAD_FIELDS, *CATEGORY_FIELDS, *OPTIONAL_FIELDS}
 _SAMPLE_ROWS = 200
 
 # `domain`, `quads` and `acos_lang`, and `language` or `acos_error` where there is one.
@@ -100,7 +100,7 @@ def typed_quad(fields: Mapping[str, Any]) -> dict[str, Any]:
     """A quad as `to_dict()` gives it, from cells that a spreadsheet may have changed."""
     is_recategorized = not is_blank(fields.get("category_fit"))
     kinds = QUAD_FIELDS | CATEGORY_FIELDS if is_recategorized else QUAD_FIELDS
-    kinds = kinds | {TOPIC: str} if TOPIC in fields else kinds
+    kinds = kinds | {name: str for name in OPTIONAL_FIELDS if name in fields}
     return {name: _typed(name, fields.get(name), kind) for name, kind in kinds.items()}
 
 
@@ -174,7 +174,7 @@ class StoredResults:
         self.text_columns = (
             [] if self.reads_sentences else find_text_columns(table, head, self.manifest, reserved)
         )
-        self.table = reading(table, self.text_columns)
+        self.table = with_sides(reading(table, self.text_columns), self.manifest, self.text_columns)
         # The rows wait on disk, since results can be larger than memory.
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._spool.close)
@@ -277,9 +277,8 @@ def _as_record(rows: list[Row]) -> Row:
     line, cells, fault = next((row for row in rows if row.fault), rows[0])
     is_recategorized = CATEGORY_FIELDS.keys() <= cells.keys()
     quad_fields = {ROW, *QUAD_FIELDS, *(CATEGORY_FIELDS if is_recategorized else ())}
-    # A column of the input with this name comes before the row's number.
-    if TOPIC in dropwhile(ROW.__ne__, cells):
-        quad_fields.add(TOPIC)
+    # A column of the input with such a name comes before the row's number.
+    quad_fields |= {*OPTIONAL_FIELDS}.intersection(dropwhile(ROW.__ne__, cells))
     values, result = split_record({k: v for k, v in cells.items() if k not in quad_fields})
     quads = []
     for row in rows:

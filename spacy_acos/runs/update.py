@@ -6,6 +6,7 @@ replaced in one step, so a stopped update goes on when it is run again.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from glob import escape
 from hashlib import sha256
 from itertools import islice
@@ -41,6 +42,7 @@ from .results import (
     split_record,
 )
 from .source import Tell
+from .text_columns import with_sides
 
 # The user's columns and the result, for each row of a review.
 Parts = list[tuple[dict[str, Any], Result]]
@@ -79,6 +81,11 @@ class Update:
         """As an export would name them."""
         return [name.removeprefix("input_") for name in self._stored.text_columns]
 
+    def export(self, table: Table) -> Table:
+        """With the earlier run's columns, unless the user names others."""
+        table = replace(table, text_column=table.text_column or self.text_columns)
+        return with_sides(table, self._stored.manifest, self.text_columns)
+
     def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Those of the earlier run, so that all rows can be counted together."""
         made_with = split_model(self._stored.manifest.get("model", join_model("", {})))[1]
@@ -100,6 +107,10 @@ class Update:
         """Gives the number of bad rows among those that are added."""
         if [*map(name_key, job.text_columns)] != [*map(name_key, self.text_columns)]:
             raise AcosError(f"The reviews of {self._path} are in {quoted(self.text_columns)}.")
+        sides = self._stored.manifest.get("sides", {})
+        now = {name_key(name): side for name, side in job.table.column_sides().items()}
+        if any(now.get(name_key(name)) != side for name, side in sides.items()):
+            raise AcosError(f"{self._path} was made with other liked and disliked columns.")
         if "topics" in self._stored.manifest and not job.topics:
             raise AcosError(f"The quads of {self._path} have topics. Pass their file as --topics.")
         export, manifest = [row for _, row in job.reviews()], self._stored.manifest

@@ -1,15 +1,16 @@
 """Any table as a stream of rows that know their line, and the review that each one holds."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..doc.char_quad import Range
 from ..errors import AcosError, summarize
 from .cells import SAMPLE_ROWS, Remarks, Row, UnreadFormula, is_blank, is_error_cell
 from .delimited import holds_table, table_cells
@@ -17,8 +18,15 @@ from .header import under_header
 from .json_rows import json_rows
 from .names import leaves, match_column, quoted, require_column, value_at
 from .parquet import parquet_rows
+from .parts import sides_by_heading
 from .text import DEFAULT_ENCODING, numbered_lines
-from .text_columns import ColumnValues, choose_text_column, columns_of, other_text_columns
+from .text_columns import (
+    ColumnValues,
+    choose_text_column,
+    columns_of,
+    gather_text_columns,
+    other_text_columns,
+)
 from .vocabulary import is_text_name, name_key
 from .workbook import Sheet, find_sheet
 
@@ -38,6 +46,8 @@ _ADVICE = {
     "zip": " Unpack it first.",
     **dict.fromkeys(("xls", "xlsb", "xlsm", "ods", "numbers"), " Save it as xlsx or CSV."),
 }
+_GAP = "\n\n"
+_SIDE_NAMES = {"positive": "liked", "negative": "disliked"}
 
 
 class ReviewText(NamedTuple):
@@ -72,6 +82,10 @@ class Table:
     encoding: str = DEFAULT_ENCODING
     text_column: str | list[str] | None = None
     sheet: str | None = None
+    # The sentiment of columns that the user named as liked or disliked.
+    sides: Mapping[str, str] = field(default_factory=dict)
+    # Whether a title and two sides are found unasked. Labels' offsets count into one column.
+    gathers: bool = False
 
     def __iter__(self) -> Iterator[Row]:
         return self._rows(Remarks())
@@ -80,6 +94,18 @@ class Table:
         """The names or dotted paths of the reviews' columns, as the file spells them."""
         return list(self._text_columns)
 
+    def column_sides(self) -> dict[str, str]:
+        """The sentiment of those text columns that hold what was liked, or what was not."""
+        return dict(self._column_sides)
+
+    def parts_of(self, row: Row) -> dict[str, Range]:
+        """Where each column's text is in the row's review."""
+        parts, start = {}, 0
+        for column, text in _sound_texts(self._text_cells(row)).items():
+            parts[column] = start, start + len(text)
+            start += len(text + _GAP)
+        return parts
+
     def review_of(self, row: Row) -> ReviewText:
         """The row's text columns, joined by a blank line. A bad cell does not spoil a good one."""
         if row.fault:
@@ -87,11 +113,8 @@ class Table:
         cells = self._text_cells(row)
         if not cells and self._is_json:
             return ReviewText("", f"there is no {self._text_columns[0]!r} field")
-        faults = [_value_fault(value) for value in cells.values()]
-        sound = (value for value, fault in zip(cells.values(), faults, strict=True) if not fault)
-        text = "\n\n".join(str(value) for value in sound if not is_blank(value))
-        if not text:
-            return ReviewText("", next(filter(None, faults), None))
+        if not (text := _GAP.join(_sound_texts(cells).values())):
+            return ReviewText("", next(filter(None, map(_value_fault, cells.values())), None))
         # Half an emoji becomes "?", which keeps the offsets.
         return ReviewText(text.encode(errors="replace").decode())
 
@@ -109,7 +132,9 @@ class Table:
             return ["Reading each line as a review."]
         chosen = self._text_columns
         noun = "column" if len(chosen) == 1 else "columns"
-        lines = [*self._sample.remarks.lines, f"Reading the {noun} {quoted(chosen)}."]
+        sides = {name: f" (as {_SIDE_NAMES[side]})" for name, side in self._column_sides.items()}
+        read = ", ".join(quoted([name]) + sides.get(name, "") for name in chosen)
+        lines = [*self._sample.remarks.lines, f"Reading the {noun} {read}."]
         if others := other_text_columns(self._sample.columns, chosen):
             names = [name for name in self._sample.columns if name in (others[0], *chosen)]
             flags = " ".join(f"--text-column {shlex.quote(name)}" for name in names)
@@ -171,7 +196,7 @@ class Table:
     @property
     def _given(self) -> list[str]:
         given = self.text_column or []
-        return [given] if isinstance(given, str) else list(given)
+        return [*([given] if isinstance(given, str) else given), *self.sides]
 
     def _is_wanted(self, name: str) -> bool:
         if self._given:
@@ -190,7 +215,7 @@ class Table:
         # Optional comments can be empty, or absent from JSON, for a long way down.
         columns = columns_of(rows)
         wanted = [values for name, values in columns.items() if self._is_wanted(name)]
-        is_absent = self._is_json and len(wanted) < max(1, len(self._given))
+        is_absent = self._is_json and len(wanted) < max(1, len(set(map(name_key, self._given))))
         if is_absent or (wanted and not any(wanted)):
             filled = {name for name, values in columns.items() if values}
             rows += islice((row for row in stream if self._fills_another(row, filled)), 20)
@@ -205,15 +230,30 @@ class Table:
     @cached_property
     def _text_columns(self) -> list[str]:
         rows, columns, remarks = self._sample
-        if self._given:
-            return list(dict.fromkeys(require_column(name, columns) for name in self._given))
-        if remarks.doubtful_header and not any(map(is_text_name, columns)):
+        given = list(dict.fromkeys(require_column(name, columns) for name in self._given))
+        if self.text_column:
+            return given
+        is_headed = given or sides_by_heading(columns) or any(map(is_text_name, columns))
+        if remarks.doubtful_header and not is_headed:
             raise AcosError(
                 f"Line {remarks.doubtful_header} of {self.path} looks like data, so the file needs "
                 "a row of headings. If that line is the headings, name the reviews' column with "
                 f"--text-column: {quoted(columns)}."
             )
-        return [choose_text_column(columns, (name for row in rows for name in row.values))]
+        top_level = (name for row in rows for name in row.values)
+        if self.gathers or given:
+            return gather_text_columns(columns, top_level, given)
+        return [choose_text_column(columns, top_level)]
+
+    @cached_property
+    def _column_sides(self) -> dict[str, str]:
+        chosen = self._text_columns
+        named = {require_column(name, chosen): side for name, side in self.sides.items()}
+        return sides_by_heading(chosen) | named
+
+
+def _sound_texts(cells: Mapping[str, Any]) -> dict[str, str]:
+    return {name: str(v) for name, v in cells.items() if not (_value_fault(v) or is_blank(v))}
 
 
 def _value_fault(value: Any) -> str | None:

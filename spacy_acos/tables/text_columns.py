@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import AcosError
 from .cells import Row, UnreadFormula, ends_sentence, is_blank, is_error_cell, is_figure, words_of
 from .names import leaves, quoted
+from .parts import is_title_name, may_name_a_product, sides_by_heading
 from .replies import without_replies
 from .vocabulary import is_text_name, name_key
 
@@ -14,11 +15,8 @@ from .vocabulary import is_text_name, name_key
 ColumnValues = Mapping[str, Sequence[Any]]
 
 _TITLE_NAME = re.compile("(?<!job)title|headline|summary|subject|titel|titre|titulo|titolo|标题")
-# The two sides of a review, which are short more often than not.
-_SIDE_NAME = re.compile(
-    r"(review)?(text)?(pros|cons|(dis)?liked|(positive|negative)(review|comment|feedback)s?)"
-    r"(text)?|vorteile|nachteile|avantages|inconvenients|contras|优点|缺点"
-)
+_ANSWERS = {"yes", "no", "y", "n", "true", "false", "ja", "nein", "oui", "non", "si"}
+_LONGEST_TITLE = 20
 # Words of a review in results or labels, which are not the review.
 _QUAD_COLUMNS = {"aspect", "category", "opinion", "sentiment", "sent", "acoserror"}
 _MOST_LABELS = 12
@@ -81,7 +79,41 @@ def _guests_columns(columns: ColumnValues) -> ColumnValues:
 
 
 def _sides(columns: ColumnValues) -> list[str]:
-    return [x for x in columns if _SIDE_NAME.fullmatch(name_key(x)) and _texts(columns[x])]
+    """Their cells are short more often than not, but are no counts, answers or few labels."""
+
+    def may_be_side(values: Sequence[Any]) -> bool:
+        texts = {text for text in _texts(values) if name_key(text) not in _ANSWERS}
+        is_varied = len(texts) > _MOST_LABELS or 10 * len(texts) >= len(values)
+        return is_varied and (bool(texts) or not values)
+
+    sides = list(sides_by_heading(name for name in columns if may_be_side(columns[name])))
+    return sides if any(columns[name] for name in sides) else []
+
+
+def gather_text_columns(
+    every_column: ColumnValues, top_level: Iterable[str], named_sides: Sequence[str]
+) -> list[str]:
+    """All of a review: its title, and then its body and its two sides in the file's order."""
+    columns = _guests_columns(every_column)
+    sides = _sides(columns)
+    if named_sides or len(set(sides_by_heading(sides).values())) > 1:
+        bodies = [x for x in columns if is_text_name(x) and _may_be_reviews(columns[x])]
+        chosen = [name for name in every_column if name in (*named_sides, *sides, *bodies)]
+    else:
+        chosen = [choose_text_column(every_column, top_level)]
+    titles = [x for x in columns if x not in chosen and _is_title(x, columns[x])]
+    return sorted(titles, key=may_name_a_product)[:1] + chosen
+
+
+def _is_title(name: str, values: Sequence[Any]) -> bool:
+    """The titles of products and films recur, or are in Title Case."""
+    texts = _texts(values)
+    if not (is_title_name(name) and texts and _mean_words(texts) <= _LONGEST_TITLE):
+        return False
+    phrases = [words for text in texts if len(words := words_of(text)) > 1]
+    titled = sum(2 * sum(x[0].isupper() for x in rest) >= len(rest) for _, *rest in phrases)
+    are_names = 2 * len(texts) <= len(values) or titled > 0.7 * len(phrases)
+    return not (are_names and may_name_a_product(name))
 
 
 def choose_text_column(every_column: ColumnValues, top_level: Iterable[str]) -> str:
@@ -92,11 +124,11 @@ def choose_text_column(every_column: ColumnValues, top_level: Iterable[str]) -> 
     likely = [name for name in likely if name in top_level] or likely
     worded = [name for name, values in columns.items() if _texts(values)]
     prose = [name for name in worded if is_prose(columns[name])]
+    sides = _sides(columns)
     candidates = (
         [name for name in likely if name in prose]
         or likely
-        or _sides(columns)
-        or [name for name in prose if _is_free_text(columns[name])]
+        or [x for x in worded if x in sides or (x in prose and _is_free_text(columns[x]))]
         or [name for name in named if name in worded]
         or [name for name in named if not any(map(_is_number, columns[name]))]
         or [name for name in worded if name in prose or _is_punctuated(columns[name])]
@@ -128,4 +160,5 @@ def other_text_columns(columns: ColumnValues, chosen: Sequence[str]) -> list[str
         return bool(is_title or (is_text_name(name) and texts)) or _is_free_text(values)
 
     others = {name: v for name, v in _guests_columns(columns).items() if name not in chosen}
-    return [name for name, v in others.items() if holds_text(name, v) or name in _sides(others)]
+    sides = _sides(others)
+    return [name for name, v in others.items() if holds_text(name, v) or (v and name in sides)]
