@@ -68,11 +68,13 @@ class Review:
 
     def probes(self) -> Iterator[tuple[Probe, Window]]:
         """For the points that the model's first reading does not settle."""
+        subjects = (point.subject for point in self._layout.points if point.subject)
+        names = {without_article(self._text, subject) for subject in subjects}
         for point in self._layout.points:
             chars = point.opinion or extent(filter(None, point[:2]))
             at = bisect_right(self._windows, chars[0], key=attrgetter("end"))
             for window in self._windows[at : at + 1]:
-                is_read = not point.opinion and any(_reads(x, chars) for x in window.quads)
+                is_read = not point.opinion and any(_reads(x, chars, names) for x in window.quads)
                 if window.start < chars[1] and not is_read:
                     yield Probe.of(point, self._text), window
 
@@ -159,12 +161,11 @@ class Review:
         self._windows[:] = joined
 
 
-def _reads(quad: CharQuad, item: Range) -> bool:
-    """Whether it shows that an item is more than a name."""
-    if not (quad.aspect and quad.opinion and overlap(quad.opinion, item)):
+def _reads(quad: CharQuad, item: Range, names: set[Range]) -> bool:
+    """Whether it shows that an item is more than a name. One item is no opinion on the next."""
+    if not (quad.aspect and quad.opinion and overlap(quad.opinion, item)) or quad.aspect in names:
         return False
-    is_sure = quad.score >= _SURE_OF_TERMS and quad.aspect != quad.opinion
-    return is_sure or not contains(item, quad.aspect)
+    return quad.score >= _SURE_OF_TERMS or not contains(item, quad.aspect)
 
 
 def _rests_on(quad: CharQuad, ranges: list[Range]) -> bool:

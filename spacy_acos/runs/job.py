@@ -17,6 +17,7 @@ from ..topics.categories import parse_categories
 from .analysis import LOSSES, SidedText, readable, review_fault
 from .analyzer import Analyzer, Estimate
 from .changes import Candidate, checksum, pack
+from .edits import Quad
 from .identity import Identity
 from .results import COLUMN, ERROR, RECORD_FIELDS, NumberedRow, Result, StoredResults, split_record
 from .source import Source, Tell
@@ -166,8 +167,8 @@ class Job(Source):
             places = (quad[f"{name}_start"] for name in ("opinion", "aspect", "sent"))
             place = next(x for x in places if x is not None)
             quads.append(quad | {COLUMN: starts[max(x for x in starts if x <= place)]})
-        echo = _echoed_title({name: text[slice(*chars)] for name, chars in parts.items()})
-        return result | {"quads": [quad for quad in quads if quad[COLUMN] != echo]}
+        texts = {name: text[slice(*chars)] for name, chars in parts.items()}
+        return result | {"quads": _without_idle_title(quads, texts)}
 
     def notes(self) -> list[str]:
         counts = self._analyzer.counts if "_analyzer" in vars(self) else {}
@@ -175,10 +176,14 @@ class Job(Source):
         return super().notes() + losses
 
 
-def _echoed_title(texts: Mapping[str, str]) -> str | None:
-    """Some sites make a title from a review's first words, whose opinions would count twice."""
-    if len(texts) < 2:
-        return None
-    (name, title), (_, body), *_ = texts.items()
-    is_echo = is_title_name(name) and body.strip().startswith(title.strip().rstrip(".… "))
-    return name if is_echo else None
+def _without_idle_title(quads: list[Quad], texts: Mapping[str, str]) -> list[Quad]:
+    """Some sites make a title from a review's first words, and some from the writer's job."""
+    if not (texts and is_title_name(name := next(iter(texts)))):
+        return quads
+    title, *rest = (text.strip() for text in texts.values())
+    is_echo = bool(rest) and rest[0].startswith(title.rstrip(".… "))
+    return [
+        quad
+        for quad in quads
+        if quad[COLUMN] != name or not (is_echo or quad["aspect"] == quad["opinion"] == title)
+    ]

@@ -47,6 +47,7 @@ def unskipped(text):
         ("Pros: n/a\nCons: none that I can think of", []),
         ("Cons: Nothing, it was perfect", []),
         ("Cons: nothing works, no manual", ["-nothing works", "-no manual"]),
+        ("Cons: lid, cord, the base was loose and ugly", ["-lid", "-cord"]),
     ],
 )
 def test_items_take_their_side(text, expected):

@@ -44,12 +44,17 @@ _EXCEPTION = re.compile(r"\W*(?:but|except|apart|other|just|only|maybe|perhaps)\
 _AND = re.compile(r"\s(?:and|&|und|et|y|e|en|и)\s")
 _EDGES = regex.compile(r"^[\s\p{P}\p{S}]*+(?P<item>.*[^\s\p{P}\p{S}])", regex.DOTALL)
 _LONGEST_ITEM, _LONGEST_UNSPACED_ITEM = 6, 40
+# With one of these it is a clause, which the model reads well enough.
+_CLAUSE_WORDS = word_set(
+    """is are was were isnt wasnt werent be been has have had will would could should we you they
+    this while if when ist sind waren wir était étaient sont nous está estaba era fue foi"""
+)
 # Alone between commas, these are no items.
 _ASIDES = word_set(
     """also however but well honestly sadly unfortunately personally actually again overall
     otherwise though too etc yes so ok oh really obviously basically especially plus first firstly
     secondly finally lastly weirdly i suppose guess think mean imo tbh sorry thanks thank you for me
-    of course to be honest see above below same as leider usw"""
+    of course to be honest see above below same as leider at all usw"""
 )
 
 
@@ -121,7 +126,7 @@ def _headings(text: str, start: int, end: int) -> Iterator[tuple[Range, Heading,
         before = _LABEL_START.match(text, first, mark.start())
         first, is_colon = before.end() if before else first, mark[0] in (":", "：")
         # In "- Good" and "It was fine. Good", the word is an opinion.
-        if not mark[0] and (first > start or _is_item(text, start)):
+        if not mark[0] and (first > start or _has_bullet(text, start)):
             return
         label = text[first : mark.start()]
         is_closed = is_colon or mark[0] == "?"
@@ -139,7 +144,7 @@ def _headings(text: str, start: int, end: int) -> Iterator[tuple[Range, Heading,
         yield (first, reached), heading, is_sure and not (mark[0] == "?" and first > start)
 
 
-def _is_item(text: str, start: int) -> bool:
+def _has_bullet(text: str, start: int) -> bool:
     bullet = _BULLET.match(text, start)
     return bool(bullet and len(bullet[0].strip()) == 1 and not text.startswith("*", start))
 
@@ -210,16 +215,21 @@ def _add_side(layout: Layout, text: str, part: _Part, sentiment: str, is_whole: 
 def _items(text: str, clauses: list[Range]) -> Iterator[Range]:
     """The short parts of a sentence that is mostly a list."""
     groups = [_split(text, clause, _AND) for clause in clauses]
-    short = [group for group in groups if all(_is_short(text[a:b]) for a, b in group)]
+    short = [group for group in groups if all(_is_item(text[a:b]) for a, b in group)]
     for start, end in (item for group in short if 2 * len(short) > len(groups) for item in group):
         found = _EDGES.match(text[start:end])
         if found and not _ASIDES.issuperset(plain_words(found["item"])):
-            yield start + found.start("item"), start + found.end("item")
+            end = start + found.end("item")
+            yield (
+                start + found.start("item"),
+                end + ("(" in found["item"] and text[end : end + 1] == ")"),
+            )
 
 
-def _is_short(item: str) -> bool:
+def _is_item(item: str) -> bool:
     words = item.split()
-    return len(words) <= _LONGEST_ITEM and all(len(x) <= _LONGEST_UNSPACED_ITEM for x in words)
+    is_short = len(words) <= _LONGEST_ITEM and all(len(x) <= _LONGEST_UNSPACED_ITEM for x in words)
+    return is_short and _CLAUSE_WORDS.isdisjoint(plain_words(item))
 
 
 def _split(text: str, chars: Range, at: re.Pattern[str]) -> list[Range]:

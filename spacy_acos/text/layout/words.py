@@ -13,7 +13,8 @@ from .marks import NEGATIVE, POSITIVE
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _ACCENTS = regex.compile(r"[\u0300-\u036f]")
 _ARTICLE = re.compile(
-    r"(?:(?:also|and|the|an?|our|my|your|their|this|no|lack of|how (?:was|were|is|are)|for(?: me)?"
+    r"(?:(?:also|and|including|especially|the|an?|our|my|your|their|this|no|lack of"
+    r"|how (?:was|were|is|are)|for(?: me)?"
     r"|der|die|das|les?|la|el|los|las|il|os?|het|de) |l['’])+[\"“]?(?=\w)",
     re.IGNORECASE,
 )
@@ -63,14 +64,14 @@ _HINTS = _by_sentiment(
     gefallen gefällt gefiel aimé apprécié plu positif positifs forts bueno mejor gustó gusta gustado
     favor positivo positivos positiva positivas fuertes bom melhor gostei gostou adorei fortes
     piaciuto positivi positief goed leuk podobało olumlu suka disukai bra понравилось нравится
-    сподобалось 좋은 좋았던 ưu""",
+    сподобалось 좋은 좋았던 ưu happy satisfied pleased 喜欢 满意""",
     negative="""bad worst ugly poor negative minus con dislike hate hated hates disappointed
     disappointing disappointments disadvantage weakness weak problems problem issues complaints
     concerns lows misses fails nay criticise criticize improve improved improvement improvements
     schlecht schlechtes negativ contra kontra verbessern gestört négatif négatifs faibles déplu
     améliorer malo peor negativo negativos negativa negativas débiles mejorar ruim pior fracos
     melhorar contro negativi migliorare negatief slecht verbeteren olumsuz dåligt улучшить 나쁜
-    아쉬운 아쉬웠던 nhược""",
+    아쉬운 아쉬웠던 nhược unhappy dissatisfied unsatisfied annoying 不喜欢 不满意 気になった点""",
 )
 _PHRASES = [
     (re.compile(rf"\b(?:{pattern})\b"), word)
