@@ -11,13 +11,15 @@ from .likeness import Phrase
 from .nouns import Key, Nouns, core_of, head_of
 from .points import is_judgement
 from .sorting import aspect_of, is_overall, is_service, people_among, sort_quads
-from .terms import QuadDict
+from .terms import QuadDict, is_foreign
 from .topic_file import Topic
 from .vocabulary import FIELD_WORDS, FILLERS
-from .words import noun_key, tokens
+from .words import noun_key, tokens, without_accents
 
 # The share of overall verdicts that shows a noun to be the product itself.
-_PRODUCT_SHARE = 0.33
+_PRODUCT_SHARE = 0.25
+# With a share below this, in so many uses, it is plainly not.
+_PART_SHARE, _PLAIN_USES = 0.12, 15
 # The share of a noun's uses at which a phrase, such as "dance floor", takes its place.
 _PHRASE_SHARE = 0.6
 # Comparing takes memory by the square. Rarer nouns can still join a topic.
@@ -89,19 +91,39 @@ def _discover(
     candidates = [*((noun, []) for noun in listed), *candidates]
     least = min(2 + len(set(reviews)) // 500, 10)
     names = [noun for noun, _ in candidates]
-    for group in _groups(nouns.alike(names, names)) if names else ():
+    if not names:
+        return
+    verdicts = np.array([sum(is_overall(quads[row]) for row in rows) for _, rows in candidates])
+    uses = np.array([len(rows) for _, rows in candidates])
+    # However near their names are, the product does not take in what is plainly a part of it.
+    is_part = (uses >= _PLAIN_USES) & (verdicts < _PART_SHARE * uses)
+    apart = np.outer(is_part, _is_product(verdicts, uses))
+    for group in _groups(np.where(apart | apart.T, 0, nouns.alike(names, names))):
         rows = [row for at in group for row in candidates[at][1]]
-        # An English word names the topic where there is one.
-        members = sorted((candidates[at][0] for at in group), key=lambda noun: noun.is_foreign)
-        words = [noun.text for noun in members if not nouns.exact(noun.text)]
+        members = _best_name_first([names[at] for at in group])
+        # Another language's phrase, whose noun is not known, goes by any topic's word in it.
+        free = [noun for noun in members if not (noun.is_foreign and nouns.mentioned(noun.text))]
+        words = [noun.text for noun in free if not nouns.exact(noun.text)]
         topic = nouns.exact(candidates[group[0]][0].text)
         if not words or not (topic or len({reviews[row] for row in rows}) >= least):
             continue
-        if sum(is_overall(quads[row]) for row in rows) >= max(2, _PRODUCT_SHARE * len(rows)):
+        if _is_product(verdicts[group].sum(), uses[group].sum()):
             topic = topic or nouns.overall
         topic = topic or Topic(_as_name(words[0], [quads[row] for row in rows]))
         nouns.add(words, topic)
         yield from ((word, topic) for word in words)
+
+
+def _is_product(verdicts: np.ndarray, uses: np.ndarray) -> np.ndarray:
+    """Half a verdict is held back, since the share of a rare noun is mostly chance."""
+    return verdicts >= np.maximum(2, _PRODUCT_SHARE * uses + 0.5)
+
+
+def _best_name_first(group: list[Phrase]) -> list[Phrase]:
+    """The commonest English one, or else one that others hold, as "Eingabe der Daten" does."""
+    texts = {noun: without_accents(noun.text) for noun in group if noun.is_foreign}
+    held = {noun: sum(text in other for other in texts.values()) for noun, text in texts.items()}
+    return sorted(group, key=lambda noun: (noun.is_foreign, -held.get(noun, 0)))
 
 
 def _candidates(
@@ -122,7 +144,7 @@ def _candidates(
         return is_service(quads[row]) and (is_name or aspects[row] in people)
 
     found = []
-    for _, rows in sorted(uses.items(), key=lambda item: (-len(item[1]), item[0])):
+    for _, rows in sorted(uses.items(), key=lambda item: (-len(item[1]), len(item[0]), item[0])):
         noun = _usual_phrase([aspects[row] for row in rows])
         is_opinion = as_opinion[noun_key(noun.text)] > len(rows) or is_judgement(noun.text)
         if not is_opinion and 3 * sum(map(is_person, rows)) < 2 * len(rows):
@@ -139,7 +161,9 @@ def _usual_phrase(aspects: list[Phrase]) -> Phrase:
         endings = [" ".join(core[-length:]) for core in cores if len(core) >= length]
         for key, count in Counter(map(noun_key, endings)).most_common(1):
             phrase, first = next(x for x in endings if noun_key(x) == key), key[0]
-            is_noun_phrase = first not in FILLERS and not is_judgement(first)
+            # A judgement that no use goes without, as in "dark mode", is a part of the name.
+            is_judged = is_judgement(first) and count < len(aspects)
+            is_noun_phrase = first not in FILLERS and not is_judged
             if is_noun_phrase and count >= max(2, _PHRASE_SHARE * len(aspects)):
                 usual = Phrase(phrase)
     return usual
@@ -155,7 +179,10 @@ def _groups(margins: np.ndarray) -> list[list[int]]:
 
 
 def _as_name(word: str, quads: list[QuadDict]) -> str:
-    """Abbreviations such as "DJ" keep their capitals."""
-    capitals = sum(word.upper() in (quad.get("aspect") or "").split() for quad in quads)
+    """Abbreviations such as "DJ", and German nouns, keep their capitals."""
+    aspects = [quad.get("aspect") or "" for quad in quads]
+    capitals = sum(word.upper() in aspect.split() for aspect in aspects)
     is_abbreviation = len(tokens(word)) == 1 and len(word) <= 4 and 3 * capitals > len(quads)
+    if is_foreign(quads[0]):
+        word = next((a for a in aspects if a.lower() == word and not a.isupper()), word)
     return word.upper() if is_abbreviation else word[0].upper() + word[1:]

@@ -12,9 +12,11 @@ from .words import tokens
 _GLOSSARY = {
     "staff": "personal mitarbeiter mitarbeiterin mitarbeitern bedienung kellner kellnerin camarero "
     "camareros camarera empleados trabajadores personnel serveur serveurs serveuse équipe "
-    "funcionários atendentes personale cameriere personeel medewerkers 服务员 店员 员工 персонал",
+    "funcionários atendentes personale cameriere personeel medewerkers 服务员 店员 员工 "
+    "工作人员 персонал",
     "service": "kundenservice kundendienst kundenbetreuung servicio servicios atención trato "
-    "accueil atendimento serviço servizio klantenservice bediening 服务 服务态度 обслуживание",
+    "accueil atendimento serviço servizio klantenservice bediening 服务 服务态度 上菜 "
+    "обслуживание",
     "price": "preis preise kosten precio precios prix tarif tarifs preço valor prezzo prezzi prijs "
     "价格 价位 价钱 性价比 цена цены",
     "food": "essen speisen gerichte comida platos nourriture plats repas cibo eten 菜 菜品 еда",
@@ -28,7 +30,9 @@ _GLOSSARY = {
     "invoice": "rechnung rechnungen abrechnung factura facture fatura fattura factuur",
     "fees": "gebühren comisiones frais taxas commissioni",
     "login": "anmeldung anmelden einloggen passwort contraseña senha inloggen 登录",
+    "account": "konto compte comptes rekening cuenta conta conto",
     "wifi": "wlan",
+    "parking": "停车",
     "room": "zimmer habitación habitaciones chambre chambres quarto kamer 房间",
     "bed": "bett betten cama camas letto",
     "bathroom": "badezimmer baño baños banheiro bagno badkamer 卫生间",

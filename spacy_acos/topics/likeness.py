@@ -7,9 +7,12 @@ import numpy as np
 
 from .encoder import encode
 from .foreign import encode_foreign
+from .words import is_chinese
 
 # The least cosine between two phrases that mean the same. It suits both encoders.
 _ALIKE = 0.8
+# Chinese words for quite different things are nearer than that to each other.
+_MORE_FOR_CHINESE = 0.09
 
 
 class Phrase(NamedTuple):
@@ -31,7 +34,10 @@ class Likeness:
             if (sides == side).any():
                 cosines = self._encode(phrases, side) @ self._encode(others, side).T
                 np.copyto(margins, cosines - _ALIKE, where=sides == side)
-        return margins
+        chinese = np.logical_and.outer(
+            *([is_chinese(p.text) for p in x] for x in (phrases, others))
+        )
+        return np.subtract(margins, _MORE_FOR_CHINESE, out=margins, where=chinese)
 
     def _encode(self, phrases: Sequence[Phrase], is_foreign: bool) -> np.ndarray:
         keys = [Phrase(phrase.text, is_foreign) for phrase in phrases]

@@ -10,11 +10,13 @@ from .foreign import IN_ENGLISH
 from .likeness import Likeness, Phrase
 from .topic_file import Topic
 from .vocabulary import COMMON_TOPICS, EMPTY_NOUNS, EVERYDAY_WORDS, LIGHT_NOUNS, PREPOSITIONS
-from .words import noun_key, tokens
+from .words import is_chinese, noun_key, tokens, without_accents
 
 Key = tuple[str, ...]
 _ALIKE_IN_SPELLING = 90
 _LONGEST_MENTION = 3
+# Shorter words end others by chance, as "trato" does "contrato".
+_SHORTEST_HEAD = 6
 _CHUNK = 2000
 
 
@@ -36,6 +38,12 @@ def _is_minor(word: str) -> bool:
 
 def _endings(key: Key, least: int = 1) -> list[Key]:
     return [key[start:] for start in range(len(key) - least + 1)]
+
+
+def _compound_heads(word: str) -> list[str]:
+    """What a word that is written as one may end in, as "Stromrechnung" does in "rechnung"."""
+    before, least = (1, 1) if is_chinese(word) else (3, _SHORTEST_HEAD)
+    return [word[start:] for start in range(before, len(word) - least + 1)]
 
 
 class Nouns:
@@ -76,18 +84,23 @@ class Nouns:
         """An English phrase goes by its end, so that "chicken curry" is a curry."""
         keys = [noun_key(noun.text)]
         if noun.is_foreign:
-            keys += [noun_key(IN_ENGLISH[w]) for w in tokens(noun.text) if w in IN_ENGLISH]
+            words = tokens(noun.text)
+            keys += [noun_key(IN_ENGLISH[word]) for word in words if word in IN_ENGLISH]
+            heads = _compound_heads(words[0]) if len(words) == 1 else []
+            keys += [noun_key(word) for head in heads for word in (head, IN_ENGLISH.get(head, ""))]
         else:
             core = noun_key(" ".join(core_of(noun.text)))
             # "Delivery service" is about delivery.
             before = core[:-1] if core[-1:] == ("service",) else ()
             named = [key for key in _endings(before) if self._topics.get(key) is not self.overall]
-            keys += [*_endings(keys[0], 2), *_endings(core, 2), *named, core[-1:]]
+            # A "rate of interest" is an interest rate.
+            turned = noun_key(" ".join(reversed(noun.text.split(" of "))))
+            keys += [*_endings(keys[0], 2), turned, *_endings(core, 2), *named, core[-1:]]
         return next((self._spellings[key] for key in keys if key in self._topics), None)
 
     def alike(self, nouns: Sequence[Phrase], others: Sequence[Phrase]) -> np.ndarray:
         """As `Likeness`, but a slip in a long word's spelling does no harm."""
-        texts = [[noun.text for noun in side] for side in (nouns, others)]
+        texts = [[without_accents(noun.text) for noun in side] for side in (nouns, others)]
         is_long = np.logical_and.outer(*([len(text) > 5 for text in side] for side in texts))
         is_slip = process.cdist(*texts, scorer=fuzz.ratio, dtype=np.uint8) >= _ALIKE_IN_SPELLING
         margins = self.likeness(nouns, others)

@@ -19,10 +19,13 @@ from .topic_file import Topic
 from .vocabulary import CATEGORY_WORDS
 from .words import noun_key
 
-# The model's category is often wrong, so the words must make the same kind this likely.
-_LEAST_SUPPORT = 0.5
+# The model's category is often wrong. The chance that the words alone give the same kind, plus the
+# quad's score times a weight, must come to this. Words say less through the multilingual encoder.
+_LEAST_SUPPORT, _SCORE_WEIGHT, _FOREIGN_SCORE_WEIGHT = 0.95, 0.5, 1.35
 # Where the category says nothing, or as little as QUALITY does.
 _LEAST_SUPPORT_ALONE = 0.75
+# Below this score a name may be a character's or a brand's, so the words must show the service.
+_LEAST_PERSON_SCORE = 0.4
 # What the bundled schemes call the thing that is reviewed.
 _WHOLES = ("restaurant", "laptop", "hotel", "book", "clothing", "course", "amazon", "polarity")
 # Their broadest labels, and the kinds of opinion that each holds.
@@ -78,10 +81,12 @@ def sort_quads(quads: Sequence[QuadDict], nouns: Nouns) -> list[Topic | None]:
     people = people_among(
         [q for q, aspect in zip(quads, aspects, strict=True) if not named[aspect]]
     )
+    is_person = [a in people and is_service(q) for q, a in zip(quads, aspects, strict=True)]
     topics: list[Topic | None] = []
     doubtful = []
     for row, (quad, aspect) in enumerate(zip(quads, aspects, strict=True)):
-        topic = nouns.exact(STAFF) if aspect in people and is_service(quad) else named[aspect]
+        is_sure = (quad.get("score") or 1) >= _LEAST_PERSON_SCORE
+        topic = nouns.exact(STAFF) if is_person[row] and is_sure else named[aspect]
         if not topic or topic is nouns.overall:
             is_whole = bool(topic) or not head_of(aspect).text
             words = (quad.get("opinion") or "") if is_whole else aspect.text
@@ -94,7 +99,8 @@ def sort_quads(quads: Sequence[QuadDict], nouns: Nouns) -> list[Topic | None]:
     for start in range(0, len(doubtful), _CHUNK):
         rows = doubtful[start : start + _CHUNK]
         for row, chances in zip(rows, _kinds([quads[row] for row in rows]), strict=True):
-            topic = nouns.exact(_home(quads[row], dict(zip(KINDS, chances, strict=True))))
+            word = _home(quads[row], dict(zip(KINDS, chances, strict=True)))
+            topic = nouns.exact(STAFF if word and is_person[row] else word)
             topics[row] = None if topic is nouns.overall else topic
     return topics
 
@@ -128,6 +134,10 @@ def _home(quad: QuadDict, chances: dict[str, float]) -> str:
         return kind if chances[kind] >= _LEAST_SUPPORT_ALONE else ""
     # A narrow label, such as FOOD#QUALITY, is seldom wrong in the thing that it names.
     kinds = (label,) if label in KINDS else _BROAD.get(word, KINDS)
-    least = _LEAST_SUPPORT_ALONE if label == "QUALITY" else _LEAST_SUPPORT
-    is_by_hand = quad.get("score") is None
-    return word if is_by_hand or sum(map(chances.__getitem__, kinds)) >= least else ""
+    # A quad with no score was labelled by hand.
+    if (score := quad.get("score")) is None:
+        return word
+    least = _LEAST_SUPPORT - score * (_FOREIGN_SCORE_WEIGHT if is_foreign(quad) else _SCORE_WEIGHT)
+    if label == "QUALITY":
+        least = max(least, _LEAST_SUPPORT_ALONE)
+    return word if sum(map(chances.__getitem__, kinds)) >= least else ""

@@ -97,13 +97,22 @@ FIELD_WORDS = {
 
 # These mean a topic only in an opinion whose category has this word in it.
 CATEGORY_WORDS = {
-    (
-        "SERVICE",
-        "staff",
-    ): "team people person guy lady gentleman man woman girl boy agent rep server",
+    ("SERVICE", "staff"): "team people person guy lady gentleman man woman girl boy agent rep "
+    "server",
+    ("EASE", "ease"): "bedienung bediening",
     ("SERVICE", "service"): "support help assistance",
     ("PRICE", "fee"): "charge",
     ("BILLING", "fee"): "charge",
+}
+
+# A word and its short form are one noun.
+SHORT_FORMS = {
+    "application": "app",
+    "information": "info",
+    "microphone": "mic",
+    "photograph": "photo",
+    "telephone": "phone",
+    "television": "tv",
 }
 
 # Words that say the same of any topic, the mildest first. No two lines ever join, so opposites
@@ -201,8 +210,8 @@ EMPTY_NOUNS = _words(
     """
     it this that they them one thing everything nothing something anything else all rest other
     part way lot bit kind type con pro issue problem bug error glitch fault fix complaint downside
-    drawback feel effect ability amount number rs user customer people person guy plus point star
-    rating review idea concept time day week month year minute
+    drawback feel feeling effect ability amount number rs user customer people person guy plus point
+    star rating review idea concept time day week month year minute
     """
 )
 # After another noun these add little, as in "sound quality" or "refund process".

@@ -5,12 +5,14 @@ from functools import cache
 
 import regex
 
-from .vocabulary import FILLERS, NEGATIONS
+from .vocabulary import FILLERS, NEGATIONS, SHORT_FORMS
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _NOT = regex.compile(
     r"\b(?:ca|wo|(do|does|did|is|are|was|were|could|would|should|has|have|had))n\P{L}{0,3}t\b"
 )
+_ACCENT = regex.compile(r"(?<=\p{Latin})\p{M}+")
+_HAN = regex.compile(r"\p{Han}")
 _ENDING = regex.compile(r"(?<=\p{L}{3})(?:ing|ed)$")
 
 
@@ -29,7 +31,15 @@ def singular(word: str) -> str:
 
 
 def noun_key(phrase: str) -> tuple[str, ...]:
-    return tuple(map(singular, tokens(phrase)))
+    return tuple(SHORT_FORMS.get(word, word) for word in map(singular, tokens(phrase)))
+
+
+def without_accents(phrase: str) -> str:
+    return _ACCENT.sub("", unicodedata.normalize("NFD", phrase))
+
+
+def is_chinese(phrase: str) -> bool:
+    return bool(_HAN.search(phrase))
 
 
 @cache

@@ -67,6 +67,53 @@ def test_in_reviews_of_employers_money_is_pay():
     assert names_of(quads) == ["Pay"] * 4
 
 
+def test_the_less_sure_the_model_is_the_more_the_words_must_say():
+    rows = [(None, "tortured", "SAFETY"), (None, "billed me twice", "BILLING")]
+    rows += [("Geralt", "does nothing", "SERVICE"), ("Gareth", "helpful", "SERVICE")]
+    assert names_of(as_quads(rows * 2, score=0.2))[:4] == [None, "Billing", None, "Staff"]
+    assert names_of(as_quads(rows * 2, score=0.9))[:4] == ["Safety", "Billing", "Staff", "Staff"]
+
+
+@pytest.mark.parametrize(
+    ("aspects", "name"),
+    [
+        (["mobile app", "mobile app", "mobile application"], "Mobile app"),
+        (["interest rate", "interest rate", "rate of interest"], "Interest rate"),
+        (["dark mode", "dark mode"], "Dark mode"),
+    ],
+)
+def test_ways_to_write_one_thing_are_one_topic(aspects, name):
+    assert set(names_of(as_quads((aspect, "poor", "QUALITY") for aspect in aspects))) == {name}
+
+
+def test_the_product_stays_apart_from_a_part_with_a_like_name():
+    rows = [("bank", "good", "OVERALL")] * 3 + [("bank", "expensive", "PRICE")] * 5
+    names = names_of(as_quads(rows + [("banking", "easy", "EASE")] * 15))
+    assert names == ["Overall impression"] * 3 + ["Price"] * 5 + ["Banking"] * 15
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("lang", "aspects", "names"),
+    [
+        ("de", ["Zählerstände", "Zählerstände", "Zählerstand"], ["Zählerstand"] * 3),
+        ("de", ["Erfassung der Daten", "Erfassung der Daten", "Daten"], ["Daten"] * 3),
+        ("de", ["Stromrechnung", "Rechnung"], ["Billing"] * 2),
+        ("es", ["contrato", "contrato"], ["Contrato"] * 2),
+        ("zh", ["烩饭", "烩饭", "酸菜锅", "酸菜锅"], ["烩饭", "烩饭", "酸菜锅", "酸菜锅"]),
+    ],
+)
+def test_other_languages_nouns_go_by_their_plainest_form(lang, aspects, names):
+    assert names_of(as_quads((aspect, None, "QUALITY", lang) for aspect in aspects)) == names
+
+
+@pytest.mark.slow
+def test_a_sure_category_is_a_home_in_another_language():
+    rows = [(None, "geht nicht", "RELIABILITY", "de"), ("Bedienung", "einfach", "EASE", "de")]
+    assert names_of(as_quads(rows * 2, score=0.8))[:2] == ["Reliability", "Ease of use"]
+    assert names_of(as_quads(rows * 2, score=0.2))[0] is None
+
+
 @pytest.mark.slow
 def test_one_thing_is_one_topic_in_any_language():
     rows = [("Frühstück", "de"), ("desayuno", "es"), ("breakfast", "en"), ("早餐", "zh")]
