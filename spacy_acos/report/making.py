@@ -4,12 +4,14 @@ import json
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from ..atomic import replacing
 from ..errors import AcosError, counted
-from ..runs.identity import Identity, each_once
+from ..runs.changes import Candidate
+from ..runs.identity import Identity, keys_of
 from ..runs.opening import open_source
 from ..runs.results import ERROR, LANG, language_of, split_record
 from ..runs.source import Source, Tell
@@ -19,6 +21,7 @@ from ..topics.topic_file import add_topics, read_topics
 from .analysis import Analysis
 from .columns import choose_columns
 from .corrections import correct, read_corrections
+from .joining import File, join_files, name_alike
 from .options import Options
 from .page import render_page
 from .reviews import Review, read_cells, read_review
@@ -38,25 +41,30 @@ def analyze_files(
     corrections = read_corrections(options.corrections)
     if options.topics and options.topics.exists():
         read_topics(options.topics)
-    files: list[list[Review]] = []
-    identities: list[list[Identity]] = []
+    files: list[File] = []
     rows = bad_rows = 0
     domain, categories = None, []
-    for table in tables:
-        with open_source(table, settings, tell, on_ray=on_ray, resumed_domain=domain) as source:
-            if not source.is_results and len(tables) == 1:
-                _check_columns(source, options)
-            identities.append([])
-            files.append(_read(source, rows, identities[-1] if len(tables) > 1 else None))
-            rows, bad_rows = rows + source.rows, bad_rows + source.bad_rows
-            if len(files) < len(tables):
-                domain = domain or source.domain
-            categories += source.categories
-    reviews = files[0]
-    if len(files) > 1:
-        reviews = [files[file][at] for file, at in each_once(identities, options.id_column)]
+    with ExitStack() as stack:
+        scopes = [stack.enter_context(ExitStack()) for _ in tables]
+        sources = [
+            scope.enter_context(open_source(table, settings, tell, on_ray=on_ray))
+            for scope, table in zip(scopes, tables, strict=True)
+        ]
+        if not all(source.is_results for source in sources):
+            _check_columns(sources, options)
+        for scope in scopes:
+            # Each is let go when it is done, since it holds a model.
+            with scope:
+                source = sources.pop(0)
+                source.resumed_domain = domain
+                files.append(_read(source, rows, is_alone=len(tables) == 1))
+                rows, bad_rows = rows + source.rows, bad_rows + source.bad_rows
+                if sources:
+                    domain = domain or source.domain
+                categories += source.categories
+    reviews = join_files(files, options.id_column, tell) if len(files) > 1 else files[0].reviews
     reviews = _without_copies(reviews, options)
-    if repeated := sum(map(len, files)) - len(reviews):
+    if repeated := sum(len(file.reviews) for file in files) - len(reviews):
         tell(f"Counted once: {counted(repeated, 'row')} repeated a review.")
     if corrections:
         unused = correct(reviews, corrections)
@@ -68,23 +76,32 @@ def analyze_files(
     return Analysis(_part(reviews, options), options, bad_rows, categories)
 
 
-def _check_columns(source: Source, options: Options) -> None:
+def _check_columns(sources: Sequence[Source], options: Options) -> None:
     """A wrong column, value or date format is told before the model's long run."""
-    rows = (row.values for _, row in source.reviews() if not row.fault)
-    if cells := [read_cells(values, source.text_columns) for values in rows]:
+    cells = []
+    for source in sources:
+        rows = (row.values for _, row in source.reviews() if not row.fault)
+        own = [read_cells(values, source.text_columns) for values in rows]
+        if own and options.id_column:
+            choose_columns(own, Options(keep=[options.id_column]))
+        cells += own
+    if cells:
+        name_alike(cells)
         choose_columns(cells, options)
         _passing(cells, options, is_before_model=True)
 
 
-def _read(source: Source, rows_before: int, identities: list[Identity] | None) -> list[Review]:
-    reviews, unread = [], []
+def _read(source: Source, rows_before: int, *, is_alone: bool) -> File:
+    reviews, candidates, unread = [], [], []
     for number, record in enumerate(source.records(), 1):
         if ERROR in record:
             continue
         text = source.text_of(record)
         reviews.append(read_review(rows_before + number, record, text, source.text_columns))
-        if identities is not None:
-            identities.append(Identity.of(text, split_record(record)[0], source.text_columns))
+        if not is_alone:
+            values, lost = split_record(record)[0], source.lost.pop(text, [])
+            identity = Identity.of(text, values, source.text_columns)
+            candidates.append(Candidate(identity, False, lost, columns=keys_of(values)))
         if text.strip() and not (record["quads"] or record["domain"] or language_of(record)):
             unread.append(number)
     # Every review that was read has a domain, unless the whole column was deleted.
@@ -94,7 +111,7 @@ def _read(source: Source, rows_before: int, identities: list[Identity] | None) -
             f"number {unread[0]:,} on, which would count as having no opinion. Remove them, and "
             "name their own file after this one or add it with `extract --update`."
         )
-    return reviews
+    return File(source.name, reviews, candidates, source.earlier_seen)
 
 
 def _without_copies(reviews: list[Review], options: Options) -> list[Review]:

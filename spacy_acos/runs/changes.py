@@ -2,11 +2,14 @@
 
 import json
 from base64 import b64decode, b64encode
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any, NamedTuple
+
+from rapidfuzz.fuzz import ratio
+from rapidfuzz.process import extractOne
 
 from .identity import Identity, match
 
@@ -14,6 +17,12 @@ from .identity import Identity, match
 _TEXT, _CONTENT, _SIZE = 6, 14, 16
 # A sentence of this length, at its old place, shows a review to be the one that it was cut from.
 _TELLING_SENTENCE = 20
+# How alike, from 0 to 100, a long text must be to another to count as its edited form.
+LEAST_LIKENESS = 80
+NO_CHECKSUMS = (
+    "Note: {} has no checksums of earlier exports, so your edits cannot be told from an author's. "
+    "Its reviews stay as they are, and any that you deleted count as new."
+)
 
 
 def checksum(review: Identity) -> bytes:
@@ -25,6 +34,14 @@ def checksum(review: Identity) -> bytes:
     )
 
 
+def text_checksum(text: str) -> bytes:
+    return _digest(Identity.of(text, {}, ()).text, _TEXT)
+
+
+def text_checksums(seen: Iterable[bytes]) -> set[bytes]:
+    return {mark[:_TEXT] for mark in seen}
+
+
 def _digest(value: Any, size: int) -> bytes:
     return blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=size).digest()
 
@@ -33,8 +50,8 @@ def pack(checksums: Iterable[bytes]) -> str:
     return b64encode(b"".join(checksums)).decode()
 
 
-def unpack(packed: str) -> list[bytes]:
-    joined = b64decode(packed)
+def seen_in(manifest: Mapping[str, Any]) -> list[bytes]:
+    joined = b64decode(manifest.get("seen", ""))
     return [joined[at : at + _SIZE] for at in range(0, len(joined), _SIZE)]
 
 
@@ -43,6 +60,10 @@ class Candidate(NamedTuple):
     is_bad: bool
     # In a stored review, the sentences of its quads that its text has lost.
     lost_sentences: Sequence[str] = ()
+    # Its rows whose cells differ from the first's.
+    other_rows: Sequence[Identity] = ()
+    # In an exported review, the keys of its columns, filled or not.
+    columns: Collection[str] = ()
 
 
 @dataclass
@@ -55,19 +76,23 @@ class Changes:
     new: list[int] = field(default_factory=list)
     new_text: dict[int, int] = field(default_factory=dict)
     new_cells: dict[int, int] = field(default_factory=dict)
+    # Of those with a new text, the ones whose stored cells a person has edited.
+    only_text: set[int] = field(default_factory=set)
 
 
 def find_changes(
     stored: Sequence[Candidate],
     export: Sequence[Candidate],
-    seen: list[bytes] | None,
+    seen: list[bytes],
     id_column: str | None = None,
+    export_seen: list[bytes] | None = None,
 ) -> Changes:
-    """What a person edited or deleted in the results does not come back from the export."""
+    """What a person edited or deleted in the results does not come back from the export.
+
+    What is not in `seen` may be edited, and stays. An export that is itself results brings its own.
+    """
     before, now = ([checksum(x.identity) for x in xs] for xs in (stored, export))
-    if seen is None:
-        seen = [mark for mark, x in zip(before, stored, strict=True) if not x.lost_sentences]
-    rows, texts = set(seen), {mark[:_TEXT] for mark in seen}
+    rows, texts = set(seen), text_checksums(seen)
     places, id_key = match(
         [review.identity for review in stored],
         [review.identity for review in export],
@@ -75,9 +100,18 @@ def find_changes(
         unchanged={at for at, mark in enumerate(now) if mark in rows},
     )
     gone = _most_of_each_content(seen) - Counter(mark[:_CONTENT] for mark in before)
-    gone_texts = texts - {mark[:_TEXT] for mark in before}
+    gone_texts = texts - text_checksums(before)
     lost = {" ".join(x.split()) for review in stored for x in review.lost_sentences}
     lost = {sentence for sentence in lost if len(sentence) >= _TELLING_SENTENCE}
+    columns = {key for review in export for key in review.identity.cells}
+
+    def lasting(review: Identity) -> frozenset[tuple[str, str]]:
+        return frozenset(x for x in review.lasting_cells.items() if x[0] in columns)
+
+    maybe_edited: dict[frozenset[tuple[str, str]], list[str]] = defaultdict(list)
+    for at in () if id_key else {*range(len(stored))} - {*places}:
+        if before[at][:_TEXT] not in texts:
+            maybe_edited[lasting(stored[at].identity)].append(stored[at].identity.text)
 
     def was_removed(review: Identity, mark: bytes) -> bool:
         if gone[mark[:_CONTENT]] > 0:
@@ -85,10 +119,15 @@ def find_changes(
             return True
         if review.is_telling and mark[:_TEXT] in gone_texts:
             return True
+        alike = maybe_edited.get(lasting(review), []) if review.is_telling else []
+        if found := extractOne(review.text, alike, scorer=ratio, score_cutoff=LEAST_LIKENESS):
+            alike.remove(found[0])
+            return True
         return not id_key and any(sentence in review.text for sentence in lost)
 
     sound = Counter(mark for mark, review in zip(now, export, strict=True) if not review.is_bad)
-    changes = Changes(id_key, list((Counter(seen) | sound).elements()))
+    added = sound if export_seen is None else Counter(export_seen)
+    changes = Changes(id_key, list((Counter(seen) | added).elements()))
     for at, (place, review, mark) in enumerate(zip(places, export, now, strict=True)):
         if place is None:
             if not was_removed(review.identity, mark):
@@ -102,7 +141,9 @@ def find_changes(
         elif before[place][:_TEXT] != mark[:_TEXT]:
             if before[place][:_TEXT] in texts:
                 changes.new_text[at] = place
-        elif _is_as_exported(stored[place].identity, review.identity, rows):
+                if not _is_as_exported(stored[place], review, rows):
+                    changes.only_text.add(at)
+        elif _is_as_exported(stored[place], review, rows):
             changes.new_cells[at] = place
     return changes
 
@@ -115,7 +156,10 @@ def _most_of_each_content(seen: Iterable[bytes]) -> Counter[bytes]:
     return most
 
 
-def _is_as_exported(stored: Identity, exported: Identity, rows: set[bytes]) -> bool:
+def _is_as_exported(stored: Candidate, exported: Candidate, rows: set[bytes]) -> bool:
     """Whether nobody has edited its cells. A column that a person added is no edit."""
-    shared = {key: cell for key, cell in stored.cells.items() if key in exported.cells}
-    return checksum(stored) in rows or checksum(stored._replace(cells=shared)) in rows
+    for row in (stored.identity, *stored.other_rows):
+        shared = {key: cell for key, cell in row.cells.items() if key in exported.columns}
+        if checksum(row) not in rows and checksum(row._replace(cells=shared)) not in rows:
+            return False
+    return True

@@ -11,7 +11,8 @@ from ..model.settings import DecodingSettings
 from ..pipeline.settings import AUTO
 from ..tables.tables import Row, Table
 from ..topics.categorizer import Categorizer
-from .edits import fit_quads
+from .changes import seen_in
+from .edits import fit_quads, lost_sentences
 from .manifest import join_model
 from .results import ERROR, LANG, NumberedRow, Result, StoredResults, sound_quads, split_record
 from .source import Results, Source, Tell, in_batches
@@ -27,6 +28,7 @@ class EarlierResults(Source):
         self._settings = settings
         self._threshold = DecodingSettings(threshold=settings.get("threshold")).threshold
         self._stored = stored = StoredResults(replace(table, sides={}) if table.sides else table)
+        self.earlier_seen = seen_in(stored.manifest)
         self._is_given_sides = bool(table.sides)
         self._left_out = self._kept = self._cut = 0
         super().__init__(stored.table, name, stored.text_columns, len(stored), tell)
@@ -111,7 +113,10 @@ class EarlierResults(Source):
         kept = [q for q in quads if q["score"] is None or q["score"] >= (self._threshold or 0)]
         self._left_out += len(quads) - len(kept)
         self._kept += len(kept)
-        kept, cut = fit_quads(kept, self.text_of(row.values))
+        text = self.text_of(row.values)
+        kept, cut = fit_quads(kept, text)
+        if cut:
+            self.lost.setdefault(text, []).extend(lost_sentences(quads, text))
         self._cut += cut
         return values, result | {"quads": kept}
 

@@ -154,6 +154,11 @@ def _drifting(
     return {key for key, count in differences.items() if count >= max(3, len(cells) / 10)}
 
 
+def keys_of(values: Mapping[str, Any]) -> frozenset[str]:
+    """Of the empty cells too."""
+    return frozenset(_key(name) for name, _ in leaves(values))
+
+
 def _columns(reviews: Iterable[Identity]) -> set[str]:
     return {key for review in reviews for key in review.cells}
 

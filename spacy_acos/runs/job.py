@@ -16,10 +16,20 @@ from ..text.layout import Side
 from ..topics.categories import parse_categories
 from .analysis import LOSSES, SidedText, readable, review_fault
 from .analyzer import Analyzer, Estimate
-from .changes import Candidate, checksum, pack
+from .changes import Candidate, checksum, pack, seen_in
 from .edits import Quad
-from .identity import Identity
-from .results import COLUMN, ERROR, RECORD_FIELDS, NumberedRow, Result, StoredResults, split_record
+from .identity import Identity, keys_of
+from .manifest import read_manifest
+from .results import (
+    COLUMN,
+    ERROR,
+    RECORD_FIELDS,
+    ROW,
+    NumberedRow,
+    Result,
+    StoredResults,
+    split_record,
+)
 from .source import Source, Tell
 
 # What the domain is chosen from.
@@ -40,13 +50,17 @@ class Job(Source):
         on_ray: bool = False,
         resumed_domain: str | None = None,
     ) -> None:
-        self._settings, self._on_ray, self._resumed_domain = settings, on_ray, resumed_domain
+        self._settings, self._on_ray, self.resumed_domain = settings, on_ray, resumed_domain
         self._rows: Callable[[], Iterator[Row]] = table.__iter__
         self._seen = bytearray()
         if stored:
             # The old quads stay behind, since they may quote words that the review has lost.
             table = stored.table
             self._rows = lambda: (r._replace(values=split_record(r.values)[0]) for _, r in stored)
+            self.earlier_seen = seen_in(stored.manifest)
+        elif any(ROW in row.values for row in islice(table, 1)):
+            # The output of --wide.
+            self.earlier_seen = seen_in(read_manifest(table.path))
         self.table = table
         text_columns = table.text_columns()
         # Reading the whole file first finds a wrong encoding before any work is done.
@@ -67,9 +81,9 @@ class Job(Source):
         component = analyzer.component
         if "domain" in self._settings or component.settings.domain != AUTO:
             return analyzer
-        if self._resumed_domain in (AUTO, *component.domains):
-            self._tell(f"Domain: {self._resumed_domain}, as when this run began.")
-            return analyzer.in_domain(str(self._resumed_domain))
+        if self.resumed_domain in (AUTO, *component.domains):
+            self._tell(f"Domain: {self.resumed_domain}, as when this run began.")
+            return analyzer.in_domain(str(self.resumed_domain))
         if component.settings.categories and GENERAL in component.domains:
             domain, why = GENERAL, "as is usual with your own categories"
         else:
@@ -113,7 +127,8 @@ class Job(Source):
 
     @property
     def memory(self) -> dict[str, str]:
-        return {"seen": pack([bytes(self._seen)])}
+        seen = [bytes(self._seen)] if self.earlier_seen is None else self.earlier_seen
+        return {"seen": pack(seen)}
 
     def count(self, record: Mapping[str, Any]) -> None:
         super().count(record)
@@ -123,7 +138,7 @@ class Job(Source):
 
     def candidate(self, row: Row) -> Candidate:
         identity = Identity.of(self.table.review_of(row).text, row.values, self.text_columns)
-        return Candidate(identity, is_bad=bool(self._review(row)[1]))
+        return Candidate(identity, is_bad=bool(self._review(row)[1]), columns=keys_of(row.values))
 
     def restrict(self, rows: list[Row]) -> None:
         """From now on, only these of the table's rows are read."""

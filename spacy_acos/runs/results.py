@@ -8,11 +8,15 @@ from itertools import dropwhile, groupby, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from rapidfuzz.fuzz import ratio
+
 from ..doc.char_quad import ELEMENTS, TERMS
 from ..errors import AcosError
 from ..tables.cells import is_blank
 from ..tables.tables import Row, Table
 from ..tables.writers import unprotect
+from .changes import LEAST_LIKENESS, seen_in, text_checksum, text_checksums
+from .identity import Identity
 from .manifest import finished_manifest, table_kind
 from .text_columns import find_text_columns, reading, with_sides
 
@@ -42,7 +46,7 @@ COLUMN, TOPIC = OPTIONAL_FIELDS = "column", "topic"
 RECORD_FIELDS = frozenset({"domain", "quads", LANG, ERROR, OTHER_LANGUAGE})
 FLAT_FIELDS = RECORD_FIELDS | {ROW, *QUAD_FIELDS}
 # Those that differ between the rows of one review.
-_QUAD_CELLS = {*QUAD_FIELDS, *CATEGORY_FIELDS, *OPTIONAL_FIELDS}
+QUAD_CELLS = {*QUAD_FIELDS, *CATEGORY_FIELDS, *OPTIONAL_FIELDS}
 _SAMPLE_ROWS = 200
 
 # `domain`, `quads` and `acos_lang`, and `language` or `acos_error` where there is one.
@@ -165,7 +169,10 @@ class StoredResults:
         self._is_delimited = table_kind(table) in ("csv", "tsv", "txt")
         head = [self._unprotected(row) for row in islice(table, _SAMPLE_ROWS) if not row.fault]
         self.is_flat = any(is_flat(row.values) for row in head)
-        reserved = FLAT_FIELDS if self.is_flat else RECORD_FIELDS
+        added = {name for row in head for name in dropwhile(ROW.__ne__, row.values)} & QUAD_CELLS
+        # The names that a column of the input cannot have here.
+        self.reserved = reserved = FLAT_FIELDS | added if self.is_flat else RECORD_FIELDS
+        self._exported_texts = text_checksums(seen_in(self.manifest))
         # Where the column of reviews was deleted, the user can ask for the quads' sentences.
         self.reads_sentences = table.text_column in ("sent", ["sent"]) and not any(
             "input_sent" in row.values or ("sent" in row.values and not self.is_flat)
@@ -221,7 +228,7 @@ class StoredResults:
         for count, row in enumerate(rows, 1):
             number, text = count, 0
             if self.is_flat:
-                words = self.text_of(row.values).strip()
+                words = " ".join(self.text_of(row.values).split())
                 number = _whole_number(row.values.get(ROW))
                 text = hash(words) if words else texts.get(number, 0) if number else count
                 texts[number] = text
@@ -243,26 +250,56 @@ class StoredResults:
         reviews = []
         for number, same_number in groupby(groups, key=itemgetter(0)):
             versions = [places for _, places in same_number]
-            if len(versions) > 1 and (misfits := self._misfits([*map(self._load, versions)])):
-                ranked = sorted(
-                    zip(misfits, versions, strict=True), key=lambda x: (-x[0], len(x[1]))
-                )
-                versions = [[place for _, places in ranked for place in places]]
+            if len(versions) > 1 and self._is_one_review(rows := [*map(self._load, versions)]):
+                edited = versions.pop(self._edited(rows))
+                versions = [edited + [place for places in versions for place in places]]
             reviews += [(number, places) for places in versions]
         return reviews
 
-    def _misfits(self, versions: list[list[Row]]) -> list[int] | None:
-        """How many of all the rows' quotes each text lacks. None for different reviews."""
+    def _is_one_review(self, versions: list[list[Row]]) -> bool:
+        """It takes two of three signs, since files that were pasted together share numbers."""
         rows = [row.values for version in versions for row in version]
-        others = {name for row in rows for name in row} - {*self.text_columns, *_QUAD_CELLS}
-        cells = ({str(row[n]) for row in rows if not is_blank(row.get(n))} for n in others)
-        quotes = [str(row[n]) for row in rows for n in ("sent", *TERMS) if not is_blank(row.get(n))]
-        texts = (self.text_of(version[0].values) for version in versions)
-        misfits = [sum(quote not in text for quote in quotes) for text in texts]
         # A review with no quads has one row.
-        has_quads = all(any(not is_blank(row.get(n)) for n in ELEMENTS) for row in rows)
-        is_one = quotes and has_quads and 0 in misfits and all(len(found) < 2 for found in cells)
-        return misfits if is_one else None
+        if any(all(is_blank(row.get(name)) for name in ELEMENTS) for row in rows):
+            return False
+        others = {name for row in rows for name in row} - {*self.text_columns, *QUAD_CELLS}
+        cells = ({str(row[n]) for row in rows if not is_blank(row.get(n))} for n in others)
+        quoted = (row.get(n) for row in rows if not _is_resized(row) for n in ("sent", *TERMS))
+        quotes = [str(quote) for quote in quoted if not is_blank(quote)]
+        texts = [self.text_of(version[0].values) for version in versions]
+        longest = max(texts, key=len)
+        signs = (
+            all(len(found) < 2 for found in cells),
+            bool(quotes) and any(all(quote in text for quote in quotes) for text in texts),
+            (Identity(longest, {}).is_telling or len(set(map(len, texts))) == 1)
+            and all(ratio(longest, text) >= LEAST_LIKENESS for text in texts),
+        )
+        return sum(signs) >= 2
+
+    def _edited(self, versions: list[list[Row]]) -> int:
+        """The one that no export had, or with no checksums, the one that its own quads miss."""
+
+        def is_edited(rows: list[Row]) -> bool:
+            text = self.text_of(rows[0].values)
+            if self._exported_texts:
+                return not text.strip() or text_checksum(text) not in self._exported_texts
+            cells = (row.values for row in rows)
+            return any(_is_resized(x) or str(x.get("sent") or "") not in text for x in cells)
+
+        edited = [at for at, rows in enumerate(versions) if is_edited(rows)]
+        if len(edited) == 1 and (self._exported_texts or len(versions) == 2):
+            return edited[0]
+        lines = ", ".join(map(str, sorted(row.line for rows in versions for row in rows)))
+        raise AcosError(
+            f"The rows {lines} of {self.table.path} are one review, but its text differs between "
+            "them. Put the text that you want in all of them."
+        )
+
+
+def _is_resized(cells: Mapping[str, Any]) -> bool:
+    """Whether a row's sentence has been edited to another length."""
+    start, end = (_whole_number(cells.get(name)) for name in ("sent_start", "sent_end"))
+    return bool(end) and "sent" in cells and len(str(cells["sent"] or "")) != end - start
 
 
 def _whole_number(value: Any) -> int:

@@ -29,6 +29,10 @@ def in_batches(results: Results, size: int, change: Callable[[list[Result]], Non
 class Source(ABC):
     is_results: bool
     topics: TopicSorter | None = None
+    # Where the input came from an earlier run, and may be edited, the checksums of its exports.
+    earlier_seen: list[bytes] | None = None
+    # The domain that an earlier run or file had.
+    resumed_domain: str | None = None
 
     def __init__(
         self, table: Table, name: str, text_columns: list[str], rows: int, tell: Tell
@@ -36,6 +40,8 @@ class Source(ABC):
         self.table, self.name, self.text_columns, self.rows = table, name, text_columns, rows
         self._tell = tell
         self.bad_rows = 0
+        # By a stored review's text, the sentences of its quads that it has lost.
+        self.lost: dict[str, list[str]] = {}
         self._languages: Counter[str] = Counter()
 
     @property

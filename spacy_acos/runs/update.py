@@ -17,11 +17,12 @@ from zipfile import ZipFile
 from ..atomic import replacing
 from ..errors import AcosError, counted
 from ..pipeline.settings import AUTO
+from ..tables.cells import is_blank
 from ..tables.names import match_column, quoted
 from ..tables.tables import Row, Table
 from ..tables.vocabulary import name_key
 from ..tables.writers import json_line
-from .changes import Candidate, Changes, find_changes, pack, unpack
+from .changes import NO_CHECKSUMS, Candidate, Changes, find_changes, pack, seen_in
 from .edits import fit_quads, lost_sentences, merge_readings
 from .identity import Identity
 from .job import Job
@@ -31,8 +32,7 @@ from .manifest import JOURNAL_SUFFIX, RUN_SETTINGS, join_model, split_model, wri
 from .output import Output, describe_run
 from .results import (
     ERROR,
-    FLAT_FIELDS,
-    RECORD_FIELDS,
+    ROW,
     Result,
     StoredResults,
     holds_results,
@@ -62,8 +62,10 @@ class Update:
 
     def _survey(self, rows: list[Row]) -> Candidate:
         quads = []
+        cells: list[dict[str, Any]] = []
         for row in rows:
             values, result = split_record(row.values)
+            cells += [] if values in cells else [values]
             self._columns |= values
             self._domains.update(filter(None, [result["domain"]]))
             try:
@@ -71,10 +73,10 @@ class Update:
             except AcosError as error:
                 raise AcosError(f"{self._path}:{row.line}: {error}. Mend that first.") from None
         self._has_own_categories |= any("category_fit" in quad for quad in quads)
-        values, result = split_record(rows[0].values)
-        text = self._stored.text_of(values)
-        identity = Identity.of(text, values, self._stored.text_columns)
-        return Candidate(identity, ERROR in result, lost_sentences(quads, text))
+        text = self._stored.text_of(cells[0])
+        first, *others = (Identity.of(text, x, self._stored.text_columns) for x in cells)
+        is_bad = ERROR in split_record(rows[0].values)[1]
+        return Candidate(first, is_bad, lost_sentences(quads, text), others)
 
     @property
     def text_columns(self) -> list[str]:
@@ -114,8 +116,10 @@ class Update:
         if "topics" in self._stored.manifest and not job.topics:
             raise AcosError(f"The quads of {self._path} have topics. Pass their file as --topics.")
         export, manifest = [row for _, row in job.reviews()], self._stored.manifest
-        seen = unpack(manifest["seen"]) if "seen" in manifest else None
-        changes = find_changes(self._reviews, [*map(job.candidate, export)], seen, id_column)
+        if not (seen := seen_in(manifest)):
+            self._tell(NO_CHECKSUMS.format(self._path))
+        candidates = [*map(job.candidate, export)]
+        changes = find_changes(self._reviews, candidates, seen, id_column, job.earlier_seen)
         self._tell(self._summary(changes, len(export)))
         job.restrict([export[at] for at in (*changes.new_text, *changes.new)])
         journal = self._read(job)
@@ -182,12 +186,13 @@ class Update:
             parts = [split_record(row.values) for row in rows]
             cells = self._renamed(export[exported[place]]) if place in exported else {}
             if place in reread:
-                yield Entry(number, parts[0][0] | cells, self._merged(parts, cells, reread[place]))
+                only_text = exported[place] in changes.only_text
+                for values, result in self._merged(parts, cells, reread[place]):
+                    taken = _texts(values, cells, self._stored.text_columns) if only_text else cells
+                    yield Entry(number, values | taken, result)
                 continue
             # A person may have edited the text in only one of a review's rows.
-            cells |= {
-                name: v for name, v in parts[0][0].items() if name in self._stored.text_columns
-            }
+            cells |= {n: v for n, v in parts[0][0].items() if n in self._stored.text_columns}
             if self._reviews[place].lost_sentences:
                 quads = iter(fit_quads(_quads_of(parts), self._stored.text_of(parts[0][0]))[0])
                 parts = [(v, x | {"quads": [*islice(quads, len(x["quads"]))]}) for v, x in parts]
@@ -195,20 +200,46 @@ class Update:
         for later, (at, result) in enumerate(zip(changes.new, results, strict=True), number + 1):
             yield Entry(later, self._renamed(export[at]), result)
 
-    def _merged(self, parts: Parts, cells: Mapping[str, Any], result: Result) -> Result:
+    def _merged(self, parts: Parts, cells: Mapping[str, Any], result: Result) -> Parts:
+        """A kept quad keeps its row, and a new one takes that of a quad that is gone."""
         before, now = (self._stored.text_of(values) for values in (parts[0][0], cells))
         if ERROR in parts[0][1]:
-            return result
-        return result | {"quads": merge_readings(_quads_of(parts), before, result["quads"], now)}
+            return [(parts[0][0], result)]
+        old = [quad | {ROW: at} for at, part in enumerate(parts) for quad in _quads_of([part])]
+        quads = merge_readings(old, before, result["quads"], now)
+        kept = [quad.pop(ROW, None) for quad in quads]
+        if len(parts) == 1:
+            return [(parts[0][0], result | {"quads": quads})]
+        free = (values for at, (values, _) in enumerate(parts) if at not in kept)
+        rows = [{**(next(free, parts[0][0]) if x is None else parts[x][0])} for x in kept or [None]]
+        # The notes in the rows that are left over go into the last.
+        for name, note in (cell for values in free for cell in values.items()):
+            is_note = is_blank(cells.get(name)) and not is_blank(note)
+            if is_note and all(row.get(name) != note for row in rows):
+                last = rows[-1].get(name)
+                rows[-1][name] = note if is_blank(last) else f"{last}\n{note}"
+        return [(row, result | {"quads": quads[at : at + 1]}) for at, row in enumerate(rows)]
 
     def _renamed(self, row: Row) -> dict[str, Any]:
         """A row of the export, with its columns spelled as in the results."""
-        cells = input_columns(row.values, FLAT_FIELDS if self._stored.is_flat else RECORD_FIELDS)
+        cells = input_columns(row.values, self._stored.reserved)
         others = self._columns.keys() - cells.keys()
         return {
             name if name in self._columns else match_column(name, others) or name: value
             for name, value in cells.items()
         }
+
+
+def _texts(stored: Mapping[str, Any], cells: Mapping[str, Any], paths: list[str]) -> dict[str, Any]:
+    """The export's cells at the paths. An object that holds one keeps its other stored fields."""
+    taken: dict[str, Any] = {}
+    for name, value in cells.items():
+        inner = [path.removeprefix(f"{name}.") for path in paths if path.startswith(f"{name}.")]
+        if inner and isinstance(value, dict) and isinstance(stored.get(name), dict):
+            taken[name] = stored[name] | _texts(stored[name], value, inner)
+        elif inner or name in paths:
+            taken[name] = value
+    return taken
 
 
 def _quads_of(parts: Parts) -> list[dict[str, Any]]:
