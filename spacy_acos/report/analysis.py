@@ -20,9 +20,6 @@ from .statistics import Estimate
 from .subjects import REQUEST, Opinions, Subject, category_subjects, whole_subject
 from .topics import topics_of, ungrouped
 
-# A sentence that names a flag is for whoever ran the command, and not for the page's readers.
-_ADVICE = re.compile(r"(?<=\.) (?:(?!\. ).)*--[a-z].*")
-
 
 class Analysis:
     def __init__(
@@ -46,8 +43,8 @@ class Analysis:
                 "Each copy is counted, which can make a finding out of nothing."
             )
         for notice in notices:
-            self.notices.append(_ADVICE.sub("", notice))
-            warnings.warn(notice, AcosWarning, stacklevel=2)
+            self.notices.append(notice.partition("\n")[0])
+            warnings.warn(notice.replace("\n", " "), AcosWarning, stacklevel=2)
 
         self.opinions = Opinions(reviews)
         self.complaints = whole_subject(self.opinions, "negative")

@@ -40,6 +40,7 @@ class Columns:
     groups: list[GroupColumn] = field(default_factory=list)
     kept: dict[str, list[str]] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
+    # Only the first line of each is shared. Cells and flags go in later ones, for the terminal.
     notices: list[str] = field(default_factory=list)
 
     @property
@@ -140,13 +141,15 @@ def _bare_ids(cells: set[str]) -> set[str]:
 
 def _choose_stars(columns: Columns, table: _CellsByColumn, named: str | None) -> None:
     found = [name for name in table if name.removeprefix("input_") in headings.STARS]
+    notes = set(filter(headings.may_be_notes, found))
+    found = [x for x in found if x not in notes or not any(map(_has_worded_number, table[x]))]
     # Of "Product rating" and "Overall rating", the second is the review's. Else the plainest is.
-    found.sort(key=lambda name: ("overall" not in name.lower(), len(name)))
+    found.sort(key=lambda name: (name in notes, "overall" not in name.lower(), len(name)))
     read = ((x, read_stars(table[x], is_named=bool(named))) for x in ([named] if named else found))
     name, stars = next((pair for pair in read if pair[1]), (named or next(iter(found), ""), None))
     cells = table.get(name, [])
     if not stars:
-        told = f"The column {name!r} holds no number of stars on one scale{examples(cells)}."
+        told = f"The column {name!r} holds no number of stars on one scale.{examples(cells)}"
         if named:
             raise AcosError(told)
         columns.notices += [told] if any(cell[:1].isdigit() for cell in cells) else []
@@ -154,8 +157,8 @@ def _choose_stars(columns: Columns, table: _CellsByColumn, named: str | None) ->
     columns.stars_name, columns.stars = name, stars
     if unread := [cell for cell, x in zip(cells, stars, strict=True) if cell and x is None]:
         columns.notices.append(
-            f"In the column {name!r}, values that are not on its scale{examples(unread)} count as "
-            f"no stars ({len(unread):,} in all)."
+            f"In the column {name!r}, values that are not on its scale count as no stars "
+            f"({len(unread):,} in all).{examples(unread)}"
         )
     if site := next((x for x in table if x in headings.SOURCE), None):
         columns.stars = on_one_scale(stars, table[site])
@@ -163,6 +166,10 @@ def _choose_stars(columns: Columns, table: _CellsByColumn, named: str | None) ->
             columns.notices.append(
                 f"The scale of {name!r} differs by {site!r}, so ratings out of ten are halved."
             )
+
+
+def _has_worded_number(cell: str) -> bool:
+    return any(map(str.isdigit, cell)) and any(map(str.isalpha, cell))
 
 
 def _choose_groups(columns: Columns, table: _CellsByColumn, by: Sequence[str]) -> None:

@@ -11,7 +11,7 @@ from .dates import read_dates
 from .groups import looks_personal
 
 _SAMPLE = 200
-_FORMAT_HINT = "Pass --date-format, such as %d/%m/%Y, %m/%d/%Y or %y-%m-%d."
+_FORMAT_HINT = "\nPass --date-format, such as %d/%m/%Y, %m/%d/%Y or %y-%m-%d."
 
 
 @dataclass
@@ -22,9 +22,9 @@ class DateColumn:
 
 
 def examples(cells: Iterable[str]) -> str:
-    """Some odd cells for a notice, which is in the page too. A slipped row can hold anything."""
+    """A further line for a notice, with some odd cells. A slipped row can hold anything."""
     shown = [repr(cell[:24]) for cell in dict.fromkeys(cells) if cell and not looks_personal(cell)]
-    return f" ({', '.join(shown[:3])})" if shown else ""
+    return f"\nFor example: {', '.join(shown[:3])}." if shown else ""
 
 
 def read_date_column(name: str, cells: Sequence[str], format: str | None) -> DateColumn:
@@ -38,16 +38,17 @@ def read_date_column(name: str, cells: Sequence[str], format: str | None) -> Dat
     ):
         if values:
             count = sum(map(set(values).__contains__, cells))
-            faults.append(f"{counted(count, 'value')} {fault}{examples(values)}")
+            faults.append(f"{counted(count, 'value')} {fault}")
     told = f"In the column {name!r}, {' and '.join(faults) or 'there are no dates'}."
+    odd = examples([*dates.ambiguous[:2], *dates.unknown])
     if not dates.read or 2 * sum(map(bool, days)) < sum(map(bool, cells)):
-        raise AcosError(f"{told} {_FORMAT_HINT}" if faults else told)
-    hint = f" {_FORMAT_HINT}" if dates.ambiguous else ""
-    notices = [f"{told} The trend leaves them out.{hint}"] if faults else []
+        raise AcosError(f"{told}{odd}{_FORMAT_HINT}" if faults else told)
+    hint = _FORMAT_HINT if dates.ambiguous else ""
+    notices = [f"{told} The trend leaves them out.{odd}{hint}"] if faults else []
     if dates.swapped:
         notices.append(
             f"In the column {name!r}, a spreadsheet has swapped the day and month of every date up "
-            f"to the 12th{examples(dates.swapped)}. They are swapped back."
+            f"to the 12th. They are swapped back.{examples(dates.swapped)}"
         )
     return DateColumn(name, days, notices)
 
@@ -71,7 +72,7 @@ def find_date_column(table: Mapping[str, Sequence[str]], format: str | None) -> 
     if not notices and (others := [x for x in unnamed if _holds_dates(table[x], format)]):
         notices.append(
             f"No trend is shown, since the dates in {quoted(others)} may not be those of the "
-            "reviews. If they are, pass --date-column."
+            "reviews.\nIf they are, pass --date-column."
         )
     return DateColumn(notices=notices[:1])
 

@@ -146,12 +146,16 @@ def _is_year_first(readings: Collection[_Readings], separator: str) -> bool | No
     first = [day.year for *_, day in readings if day and day.year <= date.today().year + 1]
     if len(first) <= 0.9 * len(last) or not last:
         return bool(first) and not last
-    # Days that are read as years scatter the reviews over decades.
+    # Days that are read as years scatter the reviews over decades, or onto one day of each year.
     scatter = (max(last) - min(last)) - (max(first) - min(first))
-    if scatter >= 8 and max(first) >= 2010:
-        return True
-    is_usual = separator == "." or (separator == "/" and max(last) >= max(first))
-    return False if scatter <= -8 or is_usual else None
+    is_one_month = len({day.month for *_, day in readings if day}) == 1
+    if (is_one_month and len(set(first)) == 1 and len(set(last)) > 2) or scatter >= 8:
+        return max(first) >= 2010 or None
+    if (is_one_month and len(set(last)) == 1 and len(set(first)) > 2) or scatter <= -8:
+        return False
+    is_recent = max(first) <= max(last) or (separator == "." and scatter < 0 and max(last) >= 2010)
+    is_usual = separator != "-" and scatter <= 0 and is_recent and max(last) <= date.today().year
+    return False if is_usual else None
 
 
 def _is_swapped(plain: set[date], numeric: set[_Readings]) -> bool:

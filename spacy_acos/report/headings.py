@@ -3,7 +3,9 @@
 Every word of a heading must be listed, so "Store name" passes, and "Store manager" does not.
 """
 
-from ..tables.vocabulary import REVIEW_WORDS, Vocabulary
+import re
+
+from ..tables.vocabulary import REVIEW_WORDS, Vocabulary, name_key
 
 # As in a survey's "Which branch did you visit?"
 _ASKING = "which what how when would did do are were was is you our this today to at with"
@@ -75,6 +77,11 @@ GROUP = Vocabulary(
 def is_record_id(heading: str) -> bool:
     """It names both the review and its number, as "review_id" does and "Number" does not."""
     return all(heading in words for words in _RECORD_ID)
+
+
+def may_be_notes(stars_heading: str) -> bool:
+    """A French "note" and a Spanish "nota" are ratings, but are also remarks such as "table 4"."""
+    return bool(re.search("note|nota(?!tion)", name_key(stars_heading)))
 
 
 def date_rank(heading: str) -> int | None:

@@ -167,6 +167,13 @@ def test_a_column_on_no_one_scale_is_named(cells):
     assert not columns.stars and "no number of stars on one scale" in columns.notices[0]
 
 
+@pytest.mark.parametrize("heading", ["Notes", "Customer note", "notas"])
+def test_notes_are_stars_only_as_bare_numbers_and_for_want_of_others(heading):
+    assert choose({heading: ["table 4", "2nd visit"]}).left_out == [heading]
+    assert choose({heading: ["4,5", "2/5"]}).stars == [4.5, 2]
+    assert choose({heading: ["4", "2"], "Customer rating": ["1", "5"]}).stars == [1, 5]
+
+
 def test_sites_with_two_scales():
     table = {"rating": ["4", "8", "5", "3"] * 5, "source": ["Google", "Booking"] * 10}
     columns = choose(table)

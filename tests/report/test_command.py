@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import pytest
@@ -228,3 +229,13 @@ def test_importing_the_function_is_light():
     added = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "spacy_acos" in added
     assert not {"scipy", "sklearn", "pandas", "transformers"} & set(added)
+
+
+@pytest.mark.parametrize("heading", ["Notes", "Overall", "Visit", "Experience", "Data"])
+def test_a_column_that_is_left_out_is_not_quoted(report, record, tmp_path, heading):
+    cells = ["Mrs Okafor, diabetic", "2nd visit", "Allergic. Ask Okafor"]
+    with warnings.catch_warnings(record=True) as told:
+        warnings.simplefilter("always")
+        summary = report([record("slow", **{heading: cell}) for cell in cells], "--no-topics")
+    assert "Okafor" not in json.dumps(summary) + (tmp_path / "report.html").read_text("utf-8")
+    assert any("Okafor" in str(warning.message) for warning in told) == (heading != "Notes")

@@ -76,7 +76,23 @@ def test_a_year_of_two_digits_is_found_at_either_end(format):
     assert read_date_column("date", [f"{day:{format}}" for day in spring], None).days == spring
 
 
+@pytest.mark.parametrize("format", ["%y.%m.%d", "%y/%m/%d", "%y-%m-%d", "%d.%m.%y", "%d/%m/%y"])
+@pytest.mark.parametrize("start", [13, 22, 26])
+def test_one_week_shows_its_year(format, start):
+    week = days(date(2026, 3, start), 6)
+    assert read_date_column("date", [f"{day:{format}}" for day in week], None).days == week
+
+
+@pytest.mark.parametrize("format", ["%y.%m.%d", "%y/%m/%d"])
+@pytest.mark.parametrize("count", [2, 3, 7])
+def test_a_few_days_are_never_read_as_years(format, count):
+    for start in days(date(2025, 12, 1), 120):
+        written = {f"{day:{format}}": day for day in days(start, count)}
+        assert read_dates(written).read == written or (count == 2 and not read_dates(written).read)
+
+
 def test_or_else_it_is_asked_for():
+    assert read_dates(["26.03.02"]).ambiguous == ["26.03.02"]
     assert read_dates(["26-03-04", "26/03/05"]).ambiguous == ["26-03-04", "26/03/05"]
     assert read_dates(["26-03-04"], "%y-%m-%d").read == {"26-03-04": date(2026, 3, 4)}
 
@@ -107,7 +123,7 @@ def test_a_date_of_something_else_is_only_offered():
 
 def test_a_column_that_is_mostly_ambiguous_gives_no_trend():
     cells = ["01/02/2026", "03/04/2026", "05/05/2026"]
-    with pytest.raises(AcosError, match="2 values may have the day.*--date-format"):
+    with pytest.raises(AcosError, match="(?s)2 values may have the day.*--date-format"):
         read_date_column("when", cells, None)
     found = find_date_column({"when": cells}, None)
     assert found.name is None and "No trend" in found.notices[0]
