@@ -1,6 +1,5 @@
 """The page: its data, styles and scripts in one file that works offline."""
 
-import hashlib
 import json
 from html import escape
 from pathlib import Path
@@ -26,8 +25,6 @@ def render_page(analysis: Analysis, summary: Json, title: str) -> bytes:
     before, after = (
         part.format(
             title=escape(title),
-            # The browser keeps a reader's corrections under this.
-            id=hashlib.sha256(data).hexdigest()[:16],
             style="\n".join(_template(f"{name}.css") for name in _STYLES),
             script="\n".join(_template(f"{name}.js") for name in _SCRIPTS),
         ).encode(errors="replace")

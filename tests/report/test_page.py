@@ -5,6 +5,7 @@ import re
 import pytest
 
 from spacy_acos.cli.main import run
+from spacy_acos.tables.writers import protect
 
 pytestmark = pytest.mark.slow
 
@@ -246,9 +247,8 @@ def test_corrections_go_from_the_page_to_train_and_report(page, show, record, tm
     page.check("#checked")
     visit(page, "")
     page.reload()
-    assert texts(page, "#corrections p") == [
-        "1 review checked. Changed but not checked, so not saved: Review 2"
-    ]
+    waiting = "1 review checked. Changed but not checked, so not saved: Review 2"
+    assert texts(page, "#corrections p") == [waiting]
     with page.expect_download() as saved:
         page.click("#save-corrections")
     path = tmp_path / saved.value.suggested_filename
@@ -262,4 +262,37 @@ def test_corrections_go_from_the_page_to_train_and_report(page, show, record, tm
     assert run(["convert", str(path), "-o", str(tmp_path / "labels.spacy")]) == 0
     assert "1 text, 2 quads" in capsys.readouterr().err
     assert show(records, "--corrections", str(path))["complaints"]["reviews"] == 2
-    assert texts(page, "#corrections p") == ["1 review checked."]
+    assert texts(page, "#corrections p") == [waiting]
+
+
+def test_unsaved_corrections_follow_their_quads_into_the_next_report(page, show, record):
+    same, changed = (record("slow", "dear", opening=opening) for opening in ("One.", "Two."))
+    show([same, changed], "--no-topics")
+    for review, quad in ((1, 0), (2, 2)):
+        visit(page, f"review={review}")
+        page.click(f"#strike-{quad}")
+        page.select_option(f"#move-{quad + 1}", label="Delivery")
+        page.check("#checked")
+    changed["quads"][0]["sentiment"] = "positive"
+    new = record("slow", ("tyre", "flat", "AIR", "negative"), opening="New.")
+    show([new, changed, same], "--no-topics")
+    page.reload()
+    assert texts(page, "#corrections p") == [
+        "1 review checked. Changed but not checked, so not saved: Review 2"
+    ]
+    assert page.evaluate("allReviews.map((r) => labelsOf(r).quads.map((q) => q.category))") == [
+        ["WAITING", "AIR"],
+        ["WAITING", "DELIVERY"],
+        ["DELIVERY"],
+    ]
+    visit(page, "review=3")
+    assert page.input_value("#move-5") == "DELIVERY"
+    assert "One." not in page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_the_page_guards_formulas_as_the_command_does(page, show, record):
+    show([record("slow")], "--no-topics")
+    starts = ["", "'", "a", *map(chr, [*range(33), 0x85, 0xA0, *range(0x2000, 0x2062), 0xFEFF])]
+    cells = [start + end for start in starts for end in (*"=+-@＝＋－＠x", "-1,5")]
+    found = page.evaluate("(cells) => cells.map(csvCell)", cells)
+    assert found == [f'"{protect(cell)}"' for cell in cells]

@@ -1,7 +1,30 @@
 // The reader's corrections. They stay in this browser until they are saved as a file of labels.
-const STORE = `spacy-acos corrections ${$("#data").dataset.id}`;
-// By quad, what was changed. By review, whether it is checked.
-const corrections = { edits: {}, checks: {} };
+const STORE = "spacy-acos review ";
+// By a hash of the review's text, so that they hold in the next report: `edits` by quad, and
+// `check`, which has the box's state and the quads that it was set for.
+const corrections = new Map();
+const storeKeys = [];
+
+function hashOf(text) {
+  let [a, b] = [text.length, 1];
+  for (let at = 0; at < text.length; at++) {
+    a = Math.imul(a ^ text.charCodeAt(at), 0x01000193);
+    b = Math.imul((b ^ (b >>> 15)) + text.charCodeAt(at), 0x9e3779b1);
+  }
+  return `${a} ${b}`;
+}
+
+const storeKey = (review) => (storeKeys[review] ??= STORE + hashOf(reviews.text[review]));
+const workOn = (review) => (corrections.size && corrections.get(storeKey(review))) || {};
+const labelOf = (quad) => data.labels[quads.label[quad]]?.label ?? null;
+// A quad's place in the lists differs from report to report, so it is known by what it says.
+const quadKey = (quad) =>
+  ["aspect", "opinion", "sent"]
+    .flatMap((name) => [quads[`${name}Start`][quad], quads[`${name}End`][quad]])
+    .concat(labelOf(quad), data.sentiments[quads.sentiment[quad]])
+    .join();
+const quadKeys = (review) => opinionsOf(review).map(quadKey).sort().join("\n");
+const editOf = (quad) => workOn(quads.review[quad]).edits?.[quadKey(quad)];
 
 // A browser may refuse storage, and the corrections then last as long as the page is open.
 function withStorage(use) {
@@ -10,23 +33,32 @@ function withStorage(use) {
   } catch {}
 }
 
-const isChecked = (review) => corrections.checks[review] ?? Boolean(reviews.isChecked[review]);
+function isChecked(review) {
+  const { check } = workOn(review);
+  return check && check.quads === quadKeys(review) ? check.isOn : !!reviews.isChecked[review];
+}
+
 const corrected = (quad) => ({
   sentiment: data.sentiments[quads.sentiment[quad]],
   polarity: polarityOf(quad),
-  label: quads.label[quad],
+  label: labelOf(quad),
   isStruck: false,
-  ...corrections.edits[quad],
+  ...editOf(quad),
 });
 
-function keepCorrections() {
-  withStorage((storage) => storage.setItem(STORE, JSON.stringify(corrections)));
+function keepCorrections(review, change) {
+  const work = { ...workOn(review), ...change };
+  corrections.set(storeKey(review), work);
+  withStorage((storage) => storage.setItem(storeKey(review), JSON.stringify(work)));
   drawCorrections();
 }
 
 function edit(quad, change) {
-  corrections.edits[quad] = { ...corrections.edits[quad], ...change };
-  keepCorrections();
+  const review = quads.review[quad];
+  // Edits of quads that are gone are dropped, or a later correction could bring them back.
+  const edits = Object.fromEntries(opinionsOf(review).map((one) => [quadKey(one), editOf(one)]));
+  edits[quadKey(quad)] = { ...editOf(quad), ...change };
+  keepCorrections(review, { edits });
   const focused = document.activeElement.id;
   drawReview(readState());
   document.getElementById(focused)?.focus();
@@ -49,30 +81,30 @@ function editControls(quad) {
       id: `${name}-${quad}`,
       onclick: () => edit(quad, change()),
     });
-  const choices = data.schemes[reviews.scheme[quads.review[quad]]].labels.map(
-    (place) => new Option(data.labels[place].name, place, false, place === label),
-  );
+  const scheme = data.schemes[reviews.scheme[quads.review[quad]]].labels;
+  const names = new Map(scheme.map((place) => [data.labels[place].label, data.labels[place].name]));
+  // It may have been moved to a category that only an earlier report offered.
+  if (!names.has(label)) names.set(label, label);
+  const choices = [...names].map(([one, name]) => new Option(name, one, false, one === label));
   const category = Object.assign(element("select", "", ...choices), {
     id: `move-${quad}`,
     ariaLabel: "Category",
-    onchange: () => edit(quad, { label: Number(category.value) }),
+    onchange: () => edit(quad, { label: category.value }),
   });
   return element(
     "p",
     "edits",
     button("strike", isStruck ? "Restore" : "Strike out", () => ({ isStruck: !isStruck })),
     !isStruck && sentiment && button("flip", "Flip", () => flipped(quad)),
-    !isStruck && label >= 0 && category,
+    !isStruck && label && category,
   );
 }
 
 function checkControl(review) {
   const box = Object.assign(element("input"), { type: "checkbox", id: "checked" });
   box.checked = isChecked(review);
-  box.onchange = () => {
-    corrections.checks[review] = box.checked;
-    keepCorrections();
-  };
+  box.onchange = () =>
+    keepCorrections(review, { check: { isOn: box.checked, quads: quadKeys(review) } });
   return element(
     "div",
     "check",
@@ -89,7 +121,7 @@ function labelsOf(review) {
   );
   const labels = kept.map((quad) => {
     const { label, sentiment } = corrected(quad);
-    const fields = { category: data.labels[label]?.label ?? null, sentiment: sentiment || null };
+    const fields = { category: label, sentiment: sentiment || null };
     for (const name of ["aspect", "opinion", "sent"]) {
       const [start, end] = [quads[`${name}Start`][quad], quads[`${name}End`][quad]];
       if (name !== "sent") fields[name] = end ? characters.slice(start, end).join("") : null;
@@ -112,8 +144,10 @@ function saveCorrections() {
 
 function drawCorrections() {
   const count = allReviews.filter(isChecked).length;
-  const changed = new Set(Object.keys(corrections.edits).map((quad) => quads.review[quad]));
-  const waiting = [...changed]
+  const isChanged = (review) =>
+    workOn(review).check?.isOn || (workOn(review).edits && opinionsOf(review).some(editOf));
+  const changed = new Map(allReviews.filter(isChanged).map((r) => [reviews.text[r], r]));
+  const waiting = [...changed.values()]
     .filter((review) => !isChecked(review))
     .map((review) => link({ review: String(reviews.number[review]) }, "", reviewName(review)));
   $("#corrections").hidden = !count && !waiting.length;
@@ -128,7 +162,10 @@ function drawCorrections() {
 }
 
 function createCorrections() {
-  withStorage((storage) => Object.assign(corrections, JSON.parse(storage.getItem(STORE))));
+  withStorage((storage) => {
+    for (const [key, work] of Object.entries(storage))
+      if (key.startsWith(STORE)) corrections.set(key, JSON.parse(work));
+  });
   $("#save-corrections").onclick = saveCorrections;
   drawCorrections();
 }

@@ -1,10 +1,13 @@
 // A view's reviews as a table, a row for each.
 
 // A spreadsheet would run text that starts like a formula, so it gets an apostrophe first.
+// The pattern is that of tables/writers.py.
+const FORMULA = /^'*([\t\r]|[\s\x00-\x1f\x85\u200b-\u200f\u2060]*[=+\-@＝＋－＠])/;
+
 function csvCell(value) {
   if (typeof value === "number") return String(value);
   const text = value ?? "";
-  const isFormula = /^'*(\s*[=+\-@]|[\t\r])/.test(text) && !/^-\d+([.,]\d+)?$/.test(text);
+  const isFormula = FORMULA.test(text) && !/^-\d+([.,]\d+)?$/.test(text);
   return `"${isFormula ? "'" : ""}${text.replaceAll('"', '""')}"`;
 }
 
