@@ -7,16 +7,18 @@ from ..text.layout.words import Certainty, heading_of
 from .vocabulary import REVIEW_WORDS, Vocabulary
 
 _TITLE_WORDS = (
-    "title headline heading summary subject titel überschrift titre título titolo tytuł başlık "
+    "title headline heading summary titel überschrift titre título titolo tytuł başlık "
     "заголовок 标题 標題 タイトル 제목"
 )
-_TITLE = Vocabulary(_TITLE_WORDS, REVIEW_WORDS)
+_TITLE = Vocabulary(f"{_TITLE_WORDS} subject", REVIEW_WORDS)
+# Alone, it heads a study's participants or a help desk's tickets.
+_SUBJECT = Vocabulary("subject")
 _BARE_TITLE = Vocabulary(_TITLE_WORDS)
 _QUESTION_NUMBER = re.compile(r"^\W*[a-z]?\d+[a-z]?\W+|\(.*?\)", re.IGNORECASE)
 
 
 def is_title_name(name: str) -> bool:
-    return name in _TITLE
+    return name in _TITLE and name not in _SUBJECT
 
 
 def may_name_a_product(title_name: str) -> bool:

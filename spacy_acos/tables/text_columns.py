@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ..errors import AcosError
+from ..text.layout.words import is_plain_verdict
 from .cells import Row, UnreadFormula, ends_sentence, is_blank, is_error_cell, is_figure, words_of
 from .names import leaves, quoted
 from .parts import is_title_name, may_name_a_product, sides_by_heading
@@ -17,6 +18,8 @@ ColumnValues = Mapping[str, Sequence[Any]]
 _TITLE_NAME = re.compile("(?<!job)title|headline|summary|subject|titel|titre|titulo|titolo|标题")
 _ANSWERS = {"yes", "no", "y", "n", "true", "false", "ja", "nein", "oui", "non", "si"}
 _LONGEST_TITLE = 20
+# An e-mail address, a handle, a link, or the number of an order or a phone. A year is none.
+_PERSONAL = re.compile(r"@\w|://|#\d\d|(?<!\d)(?!(?:19|20)\d\d\b)\d{4}|(?:\d[ -]?){7}")
 # Words of a review in results or labels, which are not the review.
 _QUAD_COLUMNS = {"aspect", "category", "opinion", "sentiment", "sent", "acoserror"}
 _MOST_LABELS = 12
@@ -106,14 +109,24 @@ def gather_text_columns(
 
 
 def _is_title(name: str, values: Sequence[Any]) -> bool:
-    """The titles of products and films recur, or are in Title Case."""
+    """A title is shared as part of its review, so names and tickets' subjects must not pass."""
     texts = _texts(values)
     if not (is_title_name(name) and texts and _mean_words(texts) <= _LONGEST_TITLE):
         return False
-    phrases = [words for text in texts if len(words := words_of(text)) > 1]
-    titled = sum(2 * sum(x[0].isupper() for x in rest) >= len(rest) for _, *rest in phrases)
-    are_names = 2 * len(texts) <= len(values) or titled > 0.7 * len(phrases)
-    return not (are_names and may_name_a_product(name))
+    if sum(bool(_PERSONAL.search(text)) for text in texts) > 0.1 * len(texts):
+        return False
+    # The titles of products and films recur.
+    are_remarks = 2 * len(texts) > len(values) and sum(map(_is_remark, texts)) >= 0.3 * len(texts)
+    return are_remarks or not may_name_a_product(name)
+
+
+def _is_remark(text: str) -> bool:
+    """A verdict or a phrase. A name is in Title Case, or is too short to tell."""
+    rest = words_of(text)[1:]
+    if rest and 2 * sum(word[0].isupper() for word in rest) >= len(rest):
+        return False
+    sentiments = ("positive", "negative", "neutral")
+    return len(rest) > 1 or any(is_plain_verdict(text, sentiment) for sentiment in sentiments)
 
 
 def choose_text_column(every_column: ColumnValues, top_level: Iterable[str]) -> str:

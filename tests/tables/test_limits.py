@@ -11,7 +11,9 @@ from pyarrow.parquet import write_table
 
 from spacy_acos import AcosError
 from spacy_acos.tables import text
+from spacy_acos.tables.parquet import parquet_rows
 
+PAGE = "a" * 2000
 MEGABYTE = b"a" * 10**6
 CAPPED = """
 import resource, sys
@@ -68,6 +70,28 @@ def test_every_packed_format_has_the_limit(table, tmp_path, monkeypatch):
     for source, name in {"p": "a.parquet", "x": "a.xlsx", "z": "a.csv", "g": "a.csv.gz"}.items():
         with pytest.raises(AcosError, match="over 100 times its size"):
             list(table((tmp_path / source).read_bytes(), name))
+
+
+@pytest.mark.parametrize(
+    ("values", "options"),
+    [
+        (pyarrow.array([PAGE] * 1000), {}),
+        (pyarrow.array([PAGE] * 1000).dictionary_encode(), {}),
+        (pyarrow.array([{"text": PAGE}] * 1000), {}),
+        (pyarrow.array([[PAGE] * 1000, []]), {}),
+        (
+            pyarrow.array([PAGE] * 1000),
+            {"use_dictionary": False, "column_encoding": "DELTA_BYTE_ARRAY"},
+        ),
+    ],
+)
+def test_a_value_that_parquet_stores_once_counts_each_time(tmp_path, monkeypatch, values, options):
+    monkeypatch.setattr(text, "_ALWAYS_UNPACKED", 10**5)
+    for name, kept in {"few": values[-1:], "many": values}.items():
+        write_table(pyarrow.table({"a": kept}), tmp_path / name, compression="zstd", **options)
+    assert [row.values["a"] for row in parquet_rows(tmp_path / "few")] == values[-1:].to_pylist()
+    with pytest.raises(AcosError, match="too large to read"):
+        next(parquet_rows(tmp_path / "many"))
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.txt"])

@@ -83,6 +83,37 @@ def test_a_title_is_offered_and_can_be_read(table, reviews):
     assert both.describe() == ["Reading the columns 'Review title', 'body'."]
 
 
+@pytest.mark.parametrize("heading", ["Subject", "Summary", "Title"])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["Okafor", "Lee", "Good", "Novak"],
+        ["PX-a", "PX-b"],
+        ["ann@example.org", "bo@example.org"],
+        ["ann lee", "王小明"],
+        ["Refund for my order 1234, Ann Lee", "Please call me on 06 12 34 56 78"],
+    ],
+)
+def test_what_names_a_person_is_no_title(table, heading, cells):
+    content = "\n".join([f"{heading},review", *(f'"{cell}",{COLD}' for cell in cells)])
+    assert table(content, gathers=True).text_columns() == ["review"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "is_read"),
+    [
+        ("Title", ["Good", "Exceptional", "Sehr gut"], True),
+        ("Summary", ["Not what I ordered in 2025", "Meh"], True),
+        ("Review subject", ["Not what I ordered", "Meh"], True),
+        ("Subject", ["Not what I ordered", "Meh"], False),
+        ("Review title", ["ann@example.org", "bo@example.org"], False),
+    ],
+)
+def test_a_title_has_phrases_or_verdicts(table, heading, cells, is_read):
+    content = "\n".join([f"{heading},review", *(f"{cell},{COLD}" for cell in cells)])
+    assert (heading in table(content, gathers=True).text_columns()) == is_read
+
+
 @pytest.mark.parametrize("error", ["#NAME?", "#N/A", "#DIV/0!", "#WERT!", "#¿NOMBRE?", "Err:509"])
 def test_an_error_cell_is_not_a_review(table, reviews, error):
     found = reviews(table(f"id,review\n1,{error}\n2,#AMAZING!\n3,10\n4,N/A"))
