@@ -148,7 +148,8 @@ commands:
     help: Train the small model on those and on all the labelled data
     script:
       - python -m research.small.fit --encoder ${vars.encoder} --start "${vars.small_start}"
-        --length ${vars.length} --seed ${vars.seed} --device ${vars.device} --copies "${vars.copies}"
+        --length ${vars.length} --seed ${vars.seed} --device ${vars.device}
+        --copies "${vars.copies}" ${vars.options}
 
   - name: small-export
     help: Calibrate it on dev, score it on test, and add it to the adapter's folder

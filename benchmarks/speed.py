@@ -1,11 +1,10 @@
-"""Sentences a second, latency, peak memory and F1, for both models and their peers.
+"""Sentences a second, latency, peak memory and F1, for our models and their peers.
 
 Each runs in a process of its own, on the same texts. The peers have the default's weights and are
 timed bare, from normalised text to target tokens, while ours go from raw text to `doc._.quads`.
 """
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -21,7 +20,7 @@ from research.command import create_parser, markdown_table, run_command
 from research.datasets import sentences
 from spacy_acos.corpus.record import Record
 from spacy_acos.doc.char_quad import TERMS, CharQuad
-from spacy_acos.model.checkpoint import FAST, Checkpoint
+from spacy_acos.model.checkpoint import FAST, SMALL, Checkpoint
 from spacy_acos.model.device import choose_device
 from spacy_acos.model.loaded import LoadedModel
 from spacy_acos.model.settings import ModelSettings
@@ -31,18 +30,17 @@ from spacy_acos.text.normalize import normalize, sentence_key
 from . import peers, timing
 from .accuracy import accuracy_rows
 
-_ROOT = Path(__file__).parent.parent
-_FIRST_RELEASE, _FIRST_COMMIT = "first release", "a8a59ae"
 # `threshold=0`, so that every row's F1 is of the same decision.
 _PLAIN = {"domain": "restaurant", "threshold": 0}
 _OURS: dict[str, dict[str, Any]] = {
+    "small": _PLAIN | {"model": SMALL},
     "fast": _PLAIN | {"model": FAST},
     "default": _PLAIN,
+    "small, fp32": _PLAIN | {"model": SMALL, "engine": "fp32"},
     "fast, fp32": _PLAIN | {"model": FAST, "engine": "fp32"},
     "default, fp32": _PLAIN | {"engine": "fp32"},
     "default, no settings": {},
     "default, vote": {"domain": "restaurant", "decoding": "vote"},
-    _FIRST_RELEASE: _PLAIN | {"model": "bundled"},
 }
 # dtype, beams and batch size.
 _GENERATE = {
@@ -56,24 +54,13 @@ _PEERS = {"cpu": [_CTRANSLATE2, *list(_GENERATE)[:1]], "cuda": list(_GENERATE)[1
 
 
 def time_ours(name: str, texts: list[str], args: Namespace, folder: Path) -> dict[str, Any]:
-    paths = [_install_first_release(folder), _ROOT] if name == _FIRST_RELEASE else [_ROOT]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, paths))}
     settings = {"model": args.model, "device": args.device} | _OURS[name]
-    command = [sys.executable, "-P", "-m", timing.__name__]
-    if name in ("fast", _FIRST_RELEASE) and args.device == "cpu":
+    command = [sys.executable, "-m", timing.__name__]
+    if name == "fast" and args.device == "cpu":
         # Fills the cache of int8 weights, so that making it is not in the peak memory.
-        _run(command, [settings, texts[:1]], environment)
-    found = _run(command, [settings, texts], environment)
+        _run(command, [settings, texts[:1]])
+    found = _run(command, [settings, texts])
     return found | {"results": [list(map(_as_quad, rows)) for rows in found["results"]]}
-
-
-def _install_first_release(folder: Path) -> Path:
-    site = folder / "first-release"
-    if not site.exists():
-        source = f"git+{_ROOT.resolve().as_uri()}@{_FIRST_COMMIT}"
-        install = ["-m", "pip", "install", "-q", "--no-deps", "--target", str(site), source]
-        subprocess.run([sys.executable, *install], check=True)
-    return site
 
 
 def _as_quad(row: dict[str, Any]) -> CharQuad:
@@ -114,9 +101,10 @@ def run_peer(args: Namespace, texts: list[str]) -> dict[str, Any]:
     return timing.measure(read, texts, args.device, warm_all=False)
 
 
-def _run(command: list[str], given: Any, environment: Any = None) -> dict[str, Any]:
-    options = {"input": json.dumps(given).encode(), "env": environment}
-    output = subprocess.run(command, stdout=subprocess.PIPE, check=True, **options)
+def _run(command: list[str], given: Any) -> dict[str, Any]:
+    output = subprocess.run(
+        command, stdout=subprocess.PIPE, check=True, input=json.dumps(given).encode()
+    )
     return dict(json.loads(output.stdout.splitlines()[-1]))
 
 
@@ -129,7 +117,7 @@ def more_texts(known: list[str], copies: str) -> list[str]:
 
 
 def speed_rows(timed: dict[str, dict[str, Any]], scored: list[Record]) -> list[list[str]]:
-    bases = [name for name in (_FIRST_RELEASE, _CTRANSLATE2) if name in timed] or [*timed][-1:]
+    bases = [name for name in ("fast", _CTRANSLATE2) if name in timed] or [*timed][-1:]
     rows = [["", "Sentences/s", *(f"Against {x}" for x in bases), "Latency", "Peak memory", "F1"]]
     for name, found in timed.items():
         score = PRFScore()

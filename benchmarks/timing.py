@@ -1,7 +1,4 @@
-"""Timing one way of reading texts. As a command, it times `nlp.pipe` with the settings given.
-
-It uses public names alone, so that it runs on any release of the package.
-"""
+"""Timing one way of reading texts. As a command, it times `nlp.pipe` with the settings given."""
 
 import json
 import sys

@@ -26,7 +26,7 @@ PASSES = {
     "written": 1.5,
     "restaurant": 1.5,
     "restaurants as typed": 2,
-    "laptop": 2.2,
+    "laptop": 3,
     "memd-hotel": 0.8,
     "memd-clothing": 1.2,
     "memd-books": 1,
@@ -35,12 +35,13 @@ PASSES = {
     "hotel complaints": 1,
     "facts": 0.6,
     "whole, English": 2.2,
-    "whole, other": 4,
+    "whole, other": 7,
     "whole, written": 2.2,
     "translated": 1,
-    "other languages": 3.2,
-    "taught": 1.1,
-    "given terms": 1.6,
+    "other languages, real": 5,
+    "other languages, written": 3,
+    "taught": 0.9,
+    "given terms": 1.2,
 }
 # These have a label for each referent.
 _WITH_REFERENTS = ("whole, English", "whole, other", "whole, written")
@@ -61,7 +62,8 @@ def parts(copies: str) -> dict[str, list[Record]]:
         "whole, other": whole_reviews("other-train", copies),
         "whole, written": whole_reviews("written-train", copies),
         "translated": translated(copies),
-        "other languages": list(other_languages(copies)),
+        "other languages, real": list(other_languages("real", copies)),
+        "other languages, written": list(other_languages("written", copies)),
         "taught": [record for record in by_teacher if record.text not in given],
         "given terms": [record for record in by_teacher if record.text in given],
     }

@@ -29,7 +29,7 @@ _STATE = TRAINED.with_name("resume.pt")
 _BATCH_PIECES = 768
 # So many examples are sorted by length at a time.
 _POOL = 1500
-_PEAK_RATE, _WARMUP, _DROPOUT = 1.2e-3, 0.03, 0.1
+_WARMUP, _DROPOUT = 0.03, 0.1
 _ADAM: dict[str, Any] = {"betas": (0.9, 0.98), "weight_decay": 0.03, "grad_clip": 5.0}
 
 
@@ -52,6 +52,7 @@ def main() -> None:
     parser.add_argument("--encoder", required=True, help="with XLM-R's vocabulary")
     parser.add_argument("--start", default="", help="a small.safetensors to go on from")
     parser.add_argument("--length", type=float, default=1, help="multiplies the passes")
+    parser.add_argument("--rate", type=float, default=1.2e-3, help="the decoder's, at its peak")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     torch.manual_seed(args.seed)
@@ -59,13 +60,13 @@ def main() -> None:
     ordered = examples(network, args.copies, args.length, args.seed)
     dealt = list(batches(ordered, random.Random(args.seed)))
     trainer = SmallTrainer(network, choose_device(args.device))
-    point = ResumePoint(_STATE, trainer, (network.base, args.start, len(dealt)))
+    point = ResumePoint(_STATE, trainer, (network.base, args.start, args.rate, len(dealt)))
     for step, batch in enumerate(bar := tqdm(dealt, unit=" steps", smoothing=0.01)):
         point.record([(x.group.ids, x.choices) for x in batch])
         if not point.is_catching_up:
             bar.set_postfix(trainer.accumulate(batch, _DROPOUT), refresh=False)
             progress = (step + 0.5) / len(dealt)
-            trainer.step(learn_rate=_PEAK_RATE * min(progress / _WARMUP, 1 - progress), **_ADAM)
+            trainer.step(learn_rate=args.rate * min(progress / _WARMUP, 1 - progress), **_ADAM)
         point.end_step()
     save_small(network, TRAINED)
     _STATE.unlink(missing_ok=True)

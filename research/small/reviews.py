@@ -36,16 +36,15 @@ def translated(copies: str) -> list[Record]:
     ]
 
 
-def other_languages(copies: str) -> Iterator[Record]:
+def other_languages(name: str, copies: str) -> Iterator[Record]:
     """The project's own labels: on reviews that were written for it, or stand-off on real ones."""
-    for path in sorted(ASSETS.glob("languages/*.jsonl")):
-        for row in map(json.loads, path.read_bytes().splitlines()):
-            text = row.get("text") or _texts(row["source"], copies)[row["row"]]
-            sentences = [
-                Sentence(start, end, [CharQuad(*quad).shift(0) for quad in quads])
-                for start, end, quads in row["sentences"]
-            ]
-            yield Record(path.name, text, [], sentences, row["domain"], is_divided=True)
+    for row in map(json.loads, (ASSETS / f"languages/{name}.jsonl").read_bytes().splitlines()):
+        text = row.get("text") or _texts(row["source"], copies)[row["row"]]
+        sentences = [
+            Sentence(start, end, [CharQuad(*quad).shift(0) for quad in quads])
+            for start, end, quads in row["sentences"]
+        ]
+        yield Record(name, text, [], sentences, row["domain"], is_divided=True)
 
 
 def restaurants_as_typed(labelled: list[Record], copies: str) -> Iterator[Record]:

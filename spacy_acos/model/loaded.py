@@ -30,8 +30,8 @@ class LoadedModel:
     given_spec: ModelSpec | None = None
     # A transformers or peft model, or a small network, that has been trained from the checkpoint.
     trained_weights: Any = None
-    # An engine reuses its buffers, so threads take turns.
-    _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
+    # An engine reuses its buffers and sets torch's threads, so callers take turns.
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
     @cached_property
     def checkpoint(self) -> Checkpoint:
@@ -83,7 +83,7 @@ class LoadedModel:
         """The small model that was saved beside this one. Training leaves it behind."""
         if not (self.spec.small_languages and (small := self.checkpoint.small)):
             return None
-        return LoadedModel(self.settings, small, replace(self.spec, decoder=SMALL))
+        return LoadedModel(self.settings, small, replace(self.spec, decoder=SMALL), lock=self.lock)
 
     def reader_of(self, lang: str) -> "LoadedModel | None":
         return next((x for x in (self, self.multilingual) if x and x.spec.reads(lang)), None)
@@ -113,7 +113,7 @@ class LoadedModel:
             return []
         # In a forked worker, this fails with a message before the parent's engine is touched.
         choose_device(self.settings.device)
-        with self._lock:
+        with self.lock:
             return self.extractor.extract(requests, settings)
 
     def fetch(self) -> None:

@@ -23,8 +23,6 @@ OPINIONS = {"cold": ("negative", 0.9), "great": ("positive", 0.6), "okay": ("neu
 def read_by_rule(passage):
     """Finds "the soup was cold" and the like."""
     words = [word.lower() for word in passage.words]
-    if "estaba" in words:
-        return ParsedTarget(notes=[{"kind": "language", "language": "es"}])
     if "garbled" in words:
         return ParsedTarget(notes=[{"kind": "dropped", "generated": "?"}])
     places = passage.offsets

@@ -127,14 +127,14 @@ def test_a_saved_pipeline_keeps_its_domain_and_takes_categories(cli, model, monk
 
 @pytest.mark.parametrize("kind", ["jsonl", "csv"])
 @pytest.mark.parametrize(("column", "field"), [("id", "language"), ("language", "acos_language")])
-def test_other_languages_are_counted_and_marked(cli, kind, column, field):
-    reviews = "en,We came by bus.\nxx,La sopa estaba muy fría y el camarero era lento.\n"
+def test_unread_languages_are_counted_and_marked(cli, kind, column, field):
+    reviews = "en,We came by bus.\nxx,Il-kamra kienet maħmuġa ħafna u l-ikel kien kiesaħ.\n"
     Path("two.csv").write_text(f"{column},review\n{reviews}", "utf-8")
     assert "1 review has text in a language" in cli(f"extract two.csv -o out.{kind} R").err
-    english, spanish = stored(f"out.{kind}")
-    assert (language_of(english), language_of(spanish), spanish[field]) == (None, "es", "es")
-    assert (english[column], spanish[column]) == ("en", "xx") and field not in english
-    assert "(es 1)" in cli(f"extract out.{kind} --wide").err
+    english, maltese = stored(f"out.{kind}")
+    assert (language_of(english), language_of(maltese), maltese[field]) == (None, "mt", "mt")
+    assert (english[column], maltese[column]) == ("en", "xx") and field not in english
+    assert "(mt 1)" in cli(f"extract out.{kind} --wide").err
 
 
 @pytest.mark.parametrize("output", ["out.jsonl", "out.xlsx", "out.parquet", "out.csv --wide"])

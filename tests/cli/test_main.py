@@ -24,9 +24,9 @@ def test_the_short_form(cli):
     assert "extract in.csv.gz" in cli("in.csv.gz", 2).err
 
 
-def test_show_names_another_language(cli):
-    said = cli("show 'La sopa estaba muy fría y el camarero era lento.' R").out
-    assert "(es)" in said and "No opinion" not in said
+def test_show_names_a_language_that_is_not_read(cli):
+    said = cli("show 'Il-kamra kienet maħmuġa ħafna u l-ikel kien kiesaħ.' R").out
+    assert "(mt)" in said and "No opinion" not in said
 
 
 @pytest.mark.parametrize(

@@ -17,19 +17,19 @@ from spacy_acos.pipeline.component import AcosGenerator
 from spacy_acos.ray import AcosExtractor, count_actors
 
 NODE_ID = "ray.io/node-id"
-SPANISH = "La sopa estaba muy fría y el camarero era lento."
+MALTESE = "Il-kamra kienet maħmuġa ħafna u l-ikel kien kiesaħ."
 
 
 def test_a_batch_keeps_its_columns(model):
     batch = pyarrow.table(
-        {"id": [2**60 + 1, None, 3], "review": ["The soup was cold.", "a" * 100_001, SPANISH]}
+        {"id": [2**60 + 1, None, 3], "review": ["The soup was cold.", "a" * 100_001, MALTESE]}
     )
     extractor = AcosExtractor("review", domain="restaurant", categories=["soup", "price"])
-    good, bad, spanish = extractor(batch).to_pylist()
+    good, bad, maltese = extractor(batch).to_pylist()
     assert good["id"] == 2**60 + 1 and good["quads"][0]["model_category"] == "FOOD#QUALITY"
     assert bad["quads"] is None and "limit" in bad["acos_error"]
-    assert (good["language"], spanish["language"]) == (None, "es")
-    assert (good["acos_lang"], bad["acos_lang"], spanish["acos_lang"]) == ("en", None, "es")
+    assert (good["language"], maltese["language"]) == (None, "mt")
+    assert (good["acos_lang"], bad["acos_lang"], maltese["acos_lang"]) == ("en", None, "mt")
     assert extractor(batch[1:]).schema == extractor(batch).schema
 
 
@@ -90,9 +90,9 @@ def test_a_cluster_that_does_not_answer_is_the_end(cli, stand_in):
 
 def test_what_the_flag_asks_of_ray(cli, stand_in, monkeypatch):
     monkeypatch.setattr(AcosGenerator, "choose_domain", lambda *_: "hotel")
-    Path("in.txt").write_text(f"The soup was cold.\nIt was garbled.\n{SPANISH}", "utf-8")
+    Path("in.txt").write_text(f"The soup was cold.\nIt was garbled.\n{MALTESE}", "utf-8")
     output, asked = cli("extract in.txt --ray"), stand_in.asked
-    assert output == cli("extract in.txt") and "(es 1)" in output.err and "dropped: 1" in output.err
+    assert output == cli("extract in.txt") and "(mt 1)" in output.err and "dropped: 1" in output.err
     assert stand_in.mock_calls[0][:2] == ("init", ("head.invalid:6379",))
     assert asked["fn_constructor_kwargs"] == {"domain": "hotel"}
     # Ray refuses GPUs without a batch size.

@@ -194,15 +194,6 @@ def test_a_dataframe(nlp):
     assert "aspect" in spacy_acos.to_dataframe([])
 
 
-def test_other_languages_get_a_note_and_no_quads(nlp):
-    doc = nlp("La comida estaba fría y el camarero fue muy grosero. Nunca más.")
-    assert doc._.quads == []
-    assert [(n["kind"], n["language"]) for n in doc._.acos_notes] == [("language", "es")] * 2
-    mixed = nlp("Das Essen war leider kalt und viel zu teuer. The waiter was very rude. Bad soup.")
-    assert [quad.aspect.text for quad in mixed._.quads] == ["waiter", "soup"]
-    assert [(note["language"], note["sent_start"]) for note in mixed._.acos_notes] == [("de", 0)]
-
-
 def test_a_long_run_of_marks_is_cut_before_spacys_tokenizer_meets_it(nlp):
     text = "Great" + "?" * 250 + "pizza"
     doc = nlp.make_doc(text)
