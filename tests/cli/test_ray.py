@@ -150,10 +150,11 @@ def test_the_flag_gives_the_same_file_when_a_worker_is_killed(cluster, tmp_path)
     with subprocess.Popen([sys.executable, "-m", "spacy_acos", *command, spread, "--ray"]) as job:
         while job.poll() is None:
             for child in psutil.Process().children(recursive=True):
-                addresses |= listening_addresses(child)
                 with suppress(psutil.NoSuchProcess):
                     title = " ".join(child.cmdline()).strip()
                     if "AcosExtractor" in title and title.endswith(".submit") and not killed:
+                        everyone = psutil.Process().children(recursive=True)
+                        addresses.update(*map(listening_addresses, everyone))
                         child.kill()
                         killed.append(child.pid)
             time.sleep(0.2)
