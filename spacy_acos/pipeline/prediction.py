@@ -4,6 +4,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import pairwise
 
 from spacy.tokens import Doc, Span
 
@@ -19,6 +20,7 @@ from ..text.language import ENGLISH, identify
 from ..text.layout import Layout, Side, find_layout, without_skipped
 from ..text.layout.marks import NEGATIVE, NEUTRAL, POSITIVE
 from ..text.normalize import Passage
+from ..text.sentences import sentence_starts
 from .domain_choice import choose_doc_domain
 from .settings import AUTO, Settings
 from .settling import Review
@@ -128,6 +130,17 @@ def _layout(
 def _side(span: Span) -> Side:
     check_choice(f"A label in doc.spans[{SIDES!r}]", span.label_, (POSITIVE, NEGATIVE))
     return Side((span.start_char, span.end_char), span.label_)
+
+
+def fetch_for(texts: Iterable[str], model: LoadedModel) -> None:
+    """Fetch the small model's encoder now, if one of the texts will need it."""
+    if small := model.multilingual:
+        cut = (
+            [text[a:b] for a, b in pairwise([0, *sentence_starts(text), None])] for text in texts
+        )
+        codes = (language.code for sentences in cut for language in identify(sentences))
+        if code := next((x for x in codes if x and model.reader_of(x) is small), None):
+            _fetch(small, [code])
 
 
 def _fetch(reader: LoadedModel, languages: Iterable[str]) -> None:

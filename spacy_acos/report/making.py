@@ -52,6 +52,9 @@ def analyze_files(
         ]
         if not all(source.is_results for source in sources):
             _check_columns(sources, options)
+        # A report keeps no journal, so an error half way would lose its work.
+        for source in sources:
+            source.fetch()
         for scope in scopes:
             # Each is let go when it is done, since it holds a model.
             with scope:

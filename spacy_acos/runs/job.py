@@ -8,6 +8,7 @@ from typing import Any
 
 from ..doc.char_quad import stripped
 from ..errors import counted
+from ..pipeline.prediction import fetch_for
 from ..pipeline.settings import AUTO
 from ..tables.parts import is_title_name
 from ..tables.tables import Row, Table
@@ -101,6 +102,11 @@ class Job(Source):
         )
         self._tell(f"Domain: {domain}, {why}.{advice if others else ''}")
         return analyzer.in_domain(domain)
+
+    def fetch(self) -> None:
+        if not self._on_ray:
+            texts = (self._review(row)[0] for row in self._rows())
+            fetch_for(texts, Analyzer(self._settings).component.loaded_model)
 
     def _sample(self) -> list[str]:
         """One review from each stretch of the file, at a place that no pattern of rows follows."""

@@ -80,6 +80,9 @@ class Source(ABC):
     def _results(self, skip: int) -> Results:
         """The user's columns and the result of each review, but for the first `skip`."""
 
+    def fetch(self) -> None:  # noqa: B027
+        """Download now what a later row would need. Stored results need nothing."""
+
     def records(self, skip: int = 0) -> Iterator[dict[str, Any]]:
         """As in JSONL results. A bad row keeps its place, with the cause in `acos_error`."""
         if skip == self.rows:

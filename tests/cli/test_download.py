@@ -38,3 +38,17 @@ def test_the_version(cli, capsys):
     with pytest.raises(SystemExit, match="0"):
         cli("--version")
     assert capsys.readouterr().out == f"{__version__}\n"
+
+
+def test_a_report_reads_nothing_where_foreign_text_needs_a_download(cli, model, monkeypatch):
+    def offline(name, revision=None):
+        raise AcosError("There is no network.")
+
+    monkeypatch.setattr("spacy_acos.model.hub.download", offline)
+    monkeypatch.setattr(LoadedModel, "is_ready", False)
+    cli("report in.csv --no-topics R")
+    model.domains.clear()
+    with open("in.csv", "a", encoding="utf-8") as file:
+        file.write("5,1,Die Suppe war leider nicht warm.\n")
+    assert "spacy-acos download" in cli("report in.csv -o other.html --no-topics R", 2).err
+    assert not model.domains
