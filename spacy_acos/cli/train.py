@@ -63,6 +63,11 @@ def run(args: Namespace) -> int:
     labelled = [record for records in loaded[: len(args.files)] for record in records]
     tell(format_table(statistics(labelled).items()))
     train, dev = (labelled, loaded[-1]) if args.dev else hold_out(labelled, args.seed)
+    if any(quad.category for quad in quads_of(labelled)):
+        # A right quad would count as wrong against one that has no category.
+        partial = [r for r in dev if not all(quad.category for quad in r.all_quads)]
+        if len(partial) < len(dev):
+            train, dev = train + partial * (not args.dev), [r for r in dev if r not in partial]
     if not quads_of(train):
         raise AcosError("The labels hold no quad, so there is nothing to learn.")
     tell(f"{counted(len(train), 'text')} to train on, and {len(dev):,} to score on.")

@@ -13,23 +13,24 @@ _WEIGHT_FORMATS = (
     ["pytorch_model.bin", "pytorch_model-*-of-*.bin", "adapter_model.bin"],
 )
 _CONFIGS_AND_TOKENIZER = ["*.json", "*.model", "vocab.txt", "merges.txt"]
+PIECES_FILE = "sentencepiece.bpe.model"
 
 
 class Pretrained(NamedTuple):
-    """A model on the hub, or a folder."""
+    """The small model's encoder, on the hub or in a folder."""
 
     name: str
     revision: str | None = None
 
     def fetch(self) -> Path:
-        return Path(self.name) if Path(self.name).is_dir() else download(*self)
+        return Path(self.name) if Path(self.name).is_dir() else download(*self, PIECES_FILE)
 
 
-def download(name: str, revision: str | None = None) -> Path:
+def download(name: str, revision: str | None = None, tokenizer: str = "tokenizer.json") -> Path:
     """The folder, named for its commit, with a model's top-level weights, configs and tokenizer."""
     from huggingface_hub import snapshot_download
 
-    if cached := _whole_cached_copy(name, revision):
+    if cached := _whole_cached_copy(name, revision, tokenizer):
         return cached
     try:
         for weights in _WEIGHT_FORMATS:
@@ -55,13 +56,13 @@ def is_commit(revision: str | None) -> bool:
     return bool(re.fullmatch("[0-9a-f]{40}", revision or ""))
 
 
-def _whole_cached_copy(name: str, revision: str | None) -> Path | None:
+def _whole_cached_copy(name: str, revision: str | None, tokenizer: str) -> Path | None:
     """A commit that is already here needs no request."""
     from huggingface_hub import try_to_load_from_cache
 
     if not is_commit(revision):
         return None
-    needed = ("config.json", "tokenizer.json", "model.safetensors")
+    needed = ("config.json", tokenizer, "model.safetensors")
     cached = [try_to_load_from_cache(name, file, revision=revision) for file in needed]
     return Path(str(cached[0])).parent if all(isinstance(x, str) for x in cached) else None
 

@@ -46,7 +46,9 @@ def read_in_lanes(
     order = sorted(range(len(sources)), key=lambda i: len(sources[i]))
     is_shared = device.type == "cpu" and torch.get_num_threads() > 1
     is_split = is_shared and len(sources) >= _FEWEST_SOURCES
-    results = _read_halves(read, order) if is_split else dict(read(order))
+    # The choice of kernels is global, so the lanes alone could restore each other's.
+    with attention_kernels():
+        results = _read_halves(read, order) if is_split else dict(read(order))
     return [results[i] for i in range(len(sources))]
 
 
@@ -64,8 +66,7 @@ def _read_halves(read: Read[Result], order: list[int]) -> dict[int, Result]:
             results[i] = result
 
     try:
-        # The choice of kernels is global, so the lanes alone could restore each other's.
-        with attention_kernels(), ThreadPoolExecutor(1) as pool:
+        with ThreadPoolExecutor(1) as pool:
             try:
                 other = pool.submit(lane, order[1::2], threads // 2)
                 lane(order[::2], threads - threads // 2)

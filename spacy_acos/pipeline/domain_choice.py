@@ -35,7 +35,8 @@ def choose_doc_domain(
     if domain and domain != AUTO and not is_gold_only:
         model.spec.check_domain(domain)
         return DomainChoice(domain, is_set=True)
-    if (settings.categories is not None or not is_english) and _has_general(model):
+    is_unplaced = not is_english and _places_only_english(model)
+    if is_unplaced or (settings.categories is not None and GENERAL in model.spec.domains):
         return DomainChoice(GENERAL)
     words = (word for passage in passages for word in passage.words)
     return DomainChoice(model.domain_classifier.choose(words))
@@ -43,7 +44,7 @@ def choose_doc_domain(
 
 def choose_shared_domain(texts: Iterable[str], model: LoadedModel) -> str:
     starts = [text[:_SAMPLE_CHARACTERS] for text in texts]
-    if _has_general(model):
+    if _places_only_english(model):
         english = [text for text in starts if identify([text])[0].code == ENGLISH]
         if 2 * len(english) < len(starts):
             return GENERAL
@@ -52,6 +53,6 @@ def choose_shared_domain(texts: Iterable[str], model: LoadedModel) -> str:
     return model.domain_classifier.choose_for_all(filter(None, words)) or AUTO
 
 
-def _has_general(model: LoadedModel) -> bool:
-    """The words that tell the special domains are English ones, so other text goes there."""
-    return GENERAL in model.spec.listed_domains
+def _places_only_english(model: LoadedModel) -> bool:
+    """Whether the words that tell its domains are English ones. Other text is then general."""
+    return model.spec.language == ENGLISH and GENERAL in model.spec.listed_domains

@@ -14,12 +14,15 @@ import regex
 from .markup import shown
 
 ENGLISH = "en"
+# spaCy's code for a pipeline of no one language.
+_ANY = "xx"
 # For some languages in Latin letters, the words of their reviews that others' hardly ever hold.
 TELLING_WORDS = Path(__file__).with_name("telling_words.json")
 
 _ADDRESS = regex.compile(r"(?:https?://|www\.|[@#])\S+")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]{0,100}")
 _NOT_LATIN = regex.compile(r"[\p{L}--\p{Latin}][\p{L}\p{M}--\p{Latin}]*", regex.V1)
+_HAN = regex.compile(r"[\p{Han}\p{Hangul}]")
 # Fewer letters of another script, or words of another language, may be a dish or a name.
 _LEAST_LETTERS, _LEAST_TELLING_WORDS, _LEAST_WORDS = 4, 2, 4
 _COMMONEST = 100
@@ -27,6 +30,8 @@ _LEAST_ODDS_AGAINST_ENGLISH = 100
 # Nigerian Pidgin, Scots and "no language": what the detector makes of untidy English.
 _NOT_FOREIGN = {ENGLISH, "pcm", "sco", "zxx"}
 _DIALECTS = {"arz": "ar", "ary": "ar", "wuu": "zh", "yue": "zh", "nn": "no"}
+# For a sentence to be in the same language as the rest of its review.
+_REVIEW_ODDS = 100
 # Short text fits a rare neighbour about as well, so the usual languages of reviews get these odds.
 _USUAL_ODDS = 20
 _USUAL = "ar cs da de el es fa fi fr he hi hu id it ja ko nl pl pt ro ru sv th tr uk vi zh".split()  # noqa: SIM905
@@ -59,11 +64,14 @@ def identify(sentences: Sequence[str], usual: str = ENGLISH) -> list[Language]:
         foreign[False] = [word for evidence in found for word in evidence.words]
     codes = {script: _name(words) for script, words in foreign.items()}
     has_letters = any(evidence.words or evidence.english for evidence in found)
+    usual = ENGLISH if usual == _ANY or any(evidence.english for evidence in found) else usual
     unclear = next(iter(codes.values()), usual if has_letters else None)
 
     def code(evidence: _Evidence) -> str | None:
         if evidence.is_foreign:
-            return codes[evidence.is_other_script]
+            shared = codes[evidence.is_other_script]
+            is_alone = evidence.words == foreign[evidence.is_other_script]
+            return shared if is_alone else _name(evidence.words, shared)
         if evidence.english and (is_clear or not codes):
             return ENGLISH
         return codes.get(False, unclear)
@@ -86,7 +94,11 @@ def _weigh(words: list[str]) -> _Evidence:
     english = len(words) - len(rest)
     other_script = _NOT_LATIN.findall(" ".join(word for word in rest if not word.isascii()))
     letters = sum(map(len, other_script))
-    if letters >= _LEAST_LETTERS or (letters > 1 and 2 * letters > sum(map(len, words))):
+    # An emoticon such as ಠ_ಠ is made of lone letters.
+    is_mostly = 2 * letters > sum(map(len, words)) and any(
+        len(x) > 1 or _HAN.match(x) for x in other_script
+    )
+    if is_mostly or sum(len(x) for x in other_script if len(x) > 1) >= _LEAST_LETTERS:
         return _Evidence(other_script, english, True, True)
     # A foreign dish is made of nouns, and a foreign clause has its language's commonest words.
     commonest = max(_votes(rest, _COMMONEST).values(), default=0)
@@ -122,7 +134,7 @@ def _is_detected(words: list[str]) -> bool:
     return code not in _NOT_FOREIGN and probability >= least
 
 
-def _name(words: list[str]) -> str:
+def _name(words: list[str], likely: str | None = None) -> str:
     votes, odds = _votes(words), defaultdict[str, float](float)
     for code, probability in _detector().rank(" ".join(words)):
         if code not in _NOT_FOREIGN:
@@ -131,7 +143,7 @@ def _name(words: list[str]) -> str:
             weight = _USUAL_ODDS ** (
                 (code in _USUAL) / 2 + min(1, 2 * votes[code] / len(set(words)))
             )
-            odds[code] += probability * weight
+            odds[code] += probability * weight * (_REVIEW_ODDS if code == likely else 1)
     return max(odds, key=odds.__getitem__)
 
 

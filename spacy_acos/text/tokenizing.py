@@ -43,7 +43,7 @@ def _with_letters_apart(doc: Doc, text: str) -> Doc:
         return doc
     words, spaces = list[str](), list[bool]()
     for token in doc:
-        is_run = _UNSPACED.search(token.text) and not token.like_url
+        is_run = _UNSPACED.search(token.text) and not token.text.startswith(("http", "www."))
         parts = _LETTER_OR_REST.findall(token.text) if is_run else [token.text]
         words += parts
         spaces += [False] * (len(parts) - 1) + [bool(token.whitespace_)]

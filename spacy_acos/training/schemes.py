@@ -37,18 +37,20 @@ def extend_spec(
         counts = count_words({tuple(item.passage.words) for item in items})
         before = words.get(name, {})
         words[name] = {w: before.get(w, 0) + counts.get(w, 0) for w in {**before, **counts}}
+    # An English model that is taught another language must be allowed to read it.
+    language = None if spec.language and has_foreign_text([x.text for x in gold]) else spec.language
     if spec.decoder == SMALL:
         # Training wears the other domains away, and they would share the new sentiments.
         domains = {name: replace(domains[name], listed=True) for name in by_domain}
         words = {name: words[name] for name in by_domain}
         taught = filter(None, map(foreign_language, {item.text for item in gold}))
         languages = sorted({*spec.small_languages, *taught})
-        return replace(spec, domains=domains, domain_words=words, small_languages=languages)
+        return replace(
+            spec, domains=domains, domain_words=words, language=language, small_languages=languages
+        )
     # Further views are only worth a vote if training keeps them up, so they must be asked for.
     formats = settings.formats or spec.formats[:1]
     length = settings.max_target_length or spec.max_target_length
-    # An English model that is taught another language must be allowed to read it.
-    language = None if spec.language and has_foreign_text([x.text for x in gold]) else spec.language
     return ModelSpec(formats, domains, length, domain_words=words, language=language)
 
 

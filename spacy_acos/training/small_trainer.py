@@ -6,6 +6,7 @@ import torch
 
 from ..model.checkpoint import SMALL_FILE
 from ..model.device import compute_dtype
+from ..model.lanes import attention_kernels
 from ..model.loaded import LoadedModel
 from ..model.pointer.choices import Labels
 from ..model.pointer.small import SmallNetwork
@@ -37,7 +38,10 @@ class SmallTrainer(Stepper):
             if isinstance(module, torch.nn.Dropout):
                 module.p = dropout
         is_half = compute_dtype(self._device) == torch.bfloat16
-        with torch.autocast(self._device.type, torch.bfloat16, enabled=is_half):
+        with (
+            attention_kernels(),
+            torch.autocast(self._device.type, torch.bfloat16, enabled=is_half),
+        ):
             loss = small_loss(self.weights, examples)
         loss.backward()
         self._accumulated += 1

@@ -41,7 +41,7 @@ def test_the_version(cli, capsys):
 
 
 def test_a_report_reads_nothing_where_foreign_text_needs_a_download(cli, model, monkeypatch):
-    def offline(name, revision=None):
+    def offline(name, *_):
         raise AcosError("There is no network.")
 
     monkeypatch.setattr("spacy_acos.model.hub.download", offline)

@@ -94,7 +94,7 @@ def test_a_review_is_read_alike_in_any_batch_and_to_its_end(small):
 
 
 def test_the_encoder_is_only_fetched_for_foreign_text(pipeline, nlp, monkeypatch):
-    def offline(name, revision=None):
+    def offline(name, *_):
         raise AcosError(f"{name} could not be fetched.")
 
     other, model = pipeline(), generator_of(nlp).loaded_model
@@ -130,7 +130,7 @@ def test_saved_pipelines_keep_their_small_model(small, nlp, tmp_path):
 
 @pytest.mark.parametrize("model", ["bundled", "small"])
 def test_a_saved_pipeline_whose_base_is_missing_fails_at_load(model, tmp_path, monkeypatch):
-    def offline(name, revision=None):
+    def offline(name, *_):
         raise AcosError(f"{name} could not be fetched.")
 
     load_pipeline(model).to_disk(tmp_path)

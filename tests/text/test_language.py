@@ -53,6 +53,13 @@ def test_english_and_doubt(text):
         (["The food was great pero el servicio muy lento"], [("es", True)]),
         (["Lovely place.", "Gracias!"], [("en", True), ("en", False)]),
         (["👍"], [(None, False)]),
+        (["The service was terrible.", "ಠ_ಠ"], [("en", True), ("en", False)]),
+        (["差"], [("zh", False)]),
+        (["服务很差。", "በጣም ጥሩ ነው"], [("zh", False), ("am", False)]),
+        (
+            ["Das Zimmer war sehr laut.", "Chakula kilikuwa kibaya sana na huduma mbaya."],
+            [("de", False), ("sw", False)],
+        ),
     ],
 )
 def test_an_unclear_sentence_goes_with_its_review(sentences, expected):
@@ -61,3 +68,5 @@ def test_an_unclear_sentence_goes_with_its_review(sentences, expected):
 
 def test_an_unclear_review_is_in_the_usual_language():
     assert [x.code for text in ("Xyz", "The worst") for x in identify([text], "de")] == ["de", "en"]
+    assert [x.code for x in identify(["The worst", "😡"], "de")] == ["en", "en"]
+    assert identify(["Xyz"], "xx")[0].code == "en"

@@ -62,5 +62,5 @@ def test_a_users_tokenizer_and_length_limit_hold():
 def test_each_letter_of_an_unspaced_script_is_a_token(blank):
     text = "Good WiFi很差，น้ำ https://example.cn/房间 "
     doc = make_doc(blank, text)
-    assert doc.text == text
+    assert doc.text == text and len(make_doc(blank, "很好.不错")) == 5
     assert [x.text for x in doc] == ["Good", "WiFi", "很", "差", "，", "น้", "ำ", text.split()[-1]]

@@ -14,6 +14,7 @@ from sentencepiece import SentencePieceProcessor
 from ...doc.char_quad import Range
 from ...errors import AcosError
 from ...text.normalize import Passage
+from ..hub import PIECES_FILE
 
 # XLM-R's special pieces. Its other ids are one above SentencePiece's.
 START, END, _UNKNOWN = 0, 2, 3
@@ -25,6 +26,8 @@ _CONTEXT_PIECES = 32
 _UNSPACED = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _UNSPACED_PART = regex.compile(rf"(?={_UNSPACED.pattern})\X|(?:(?!{_UNSPACED.pattern})\X)+")
 _CLOSING_MARKS = set(".,!?;:)")
+# The pieces have nothing for these.
+_UNSEEN = regex.compile(r"[\p{Cf}\p{Cs}\s\ufffd]")
 _WORD_START = "▁"
 
 
@@ -54,7 +57,7 @@ class Group(NamedTuple):
 
 class PieceCutter:
     def __init__(self, folder: Path) -> None:
-        if not (path := folder / "sentencepiece.bpe.model").exists():
+        if not (path := folder / PIECES_FILE).exists():
             raise AcosError(f"{path} is missing. The encoder must have XLM-R's vocabulary.")
         self._model = SentencePieceProcessor(model_proto=path.read_bytes())
         self._cut_run = lru_cache(maxsize=20_000)(self._cut)
@@ -75,7 +78,7 @@ class PieceCutter:
 
     def _cut(self, run: tuple[str, ...]) -> tuple[list[int], list[tuple[int, int, int]]]:
         """Words with no space between them, whose edges need not be those of their pieces."""
-        run = tuple(unicodedata.normalize("NFKC", word) for word in run)
+        run = tuple(_UNSEEN.sub("", unicodedata.normalize("NFKC", word)) for word in run)
         pieces = self._model.encode("".join(run), out_type=str) or [_WORD_START]
         ends = list(accumulate(len(piece.replace(_WORD_START, "")) for piece in pieces))
         edges, places = {0, *ends}, []

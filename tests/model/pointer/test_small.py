@@ -62,6 +62,7 @@ def test_words_keep_their_characters_and_know_where_they_cut_a_piece(cut):
     assert sentence.passage.offsets == [(3, 4), (4, 5), (10, 11), (11, 13), (13, 14), (14, 15)]
     first, second = sentence.words[:2]
     assert first[:2] == second[:2] and (first[2], second[2]) == (2, 1)
+    assert cut("อาหาร\u200bอร่อย").words[-1] == cut("อาหารอร่อย").words[-1]
     assert cut("TERRIBLE food !").ids == cut("terrible food!").ids != cut("Terrible food!").ids
 
 
