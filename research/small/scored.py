@@ -1,7 +1,7 @@
 """The sets that only the small model is scored on."""
 
 import json
-from ast import literal_eval
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
@@ -15,6 +15,8 @@ from .reviews import whole_reviews
 
 SEMEVAL_LANGUAGES = ("es", "fr", "tr")
 M_ABSA_LANGUAGES = ("en", "ar", "da", "de", "hi", "id", "ja", "ko", "pt", "sv", "th", "vi", "zh")
+# Its labels look like Python's lists, but leave the quotes in a term unescaped.
+_M_ABSA_LABEL = re.compile(r"""\[['"](.*?)['"], ['"][^'"]*['"], ['"](\w+)['"]\]""")
 
 # Sentences, each with its explicit aspects and their sentiments.
 Pairs = list[tuple[str, set[tuple[str, str]]]]
@@ -54,7 +56,7 @@ def semeval(lang: str, split: str, copies: str) -> Pairs:
 def m_absa(lang: str, copies: str) -> Pairs:
     lines = fetch(f"languages/m_absa/restaurant-{lang}-test.txt", copies).read_text("utf-8")
     return [
-        (text, _pairs((aspect, sentiment) for aspect, _, sentiment in literal_eval(labels)))
+        (text, _pairs(_M_ABSA_LABEL.findall(labels)))
         for text, _, labels in (line.partition("####") for line in lines.splitlines())
     ]
 
