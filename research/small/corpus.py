@@ -16,13 +16,14 @@ from spacy_acos.training.small_examples import Labelled, SmallExample, small_exa
 from ..bundle import corpus as bundled
 from ..bundle.sources import Sources
 from .given_terms import SETS, given_terms
-from .reviews import other_languages, restaurants_as_typed, translated, whole_reviews
+from .reviews import own_labels, restaurants_as_typed, translated, whole_reviews
 from .scored import scored_texts
 from .teacher import taught
 
 # How often each part is read.
 PASSES = {
     "general": 2.2,
+    "general, reviews": 2.2,
     "written": 1.5,
     "restaurant": 1.5,
     "restaurants as typed": 2,
@@ -58,19 +59,22 @@ def parts(copies: str) -> dict[str, list[Record]]:
     by_teacher = list(taught())
     return found | {
         "restaurants as typed": list(restaurants_as_typed(found["restaurant"], copies)),
+        "general, reviews": list(own_labels("general/reviews", copies)),
         "whole, English": whole_reviews("english-train", copies),
         "whole, other": whole_reviews("other-train", copies),
         "whole, written": whole_reviews("written-train", copies),
         "translated": translated(copies),
-        "other languages, real": list(other_languages("real", copies)),
-        "other languages, written": list(other_languages("written", copies)),
+        "other languages, real": list(own_labels("languages/real", copies)),
+        "other languages, written": list(own_labels("languages/written", copies)),
         "taught": [record for record in by_teacher if record.text not in given],
         "given terms": [record for record in by_teacher if record.text in given],
     }
 
 
-def examples(network: SmallNetwork, copies: str, length: float, seed: int) -> list[SmallExample]:
-    """`length` multiplies every part's passes."""
+def examples(
+    network: SmallNetwork, copies: str, by_part: Mapping[str, float], seed: int
+) -> list[SmallExample]:
+    """`by_part` is shaped as `PASSES`."""
     held_out = Sources.of(copies).held_out | {
         sentence_key(text[slice(*chars)]) for text in scored_texts(copies) for chars in _cut(text)
     }
@@ -82,7 +86,7 @@ def examples(network: SmallNetwork, copies: str, length: float, seed: int) -> li
             given = terms[record.text] if name == "given terms" else None
             found = _labelled(record, network, held_out, given, name in _WITH_REFERENTS)
             by_domain[str(record.domain)].append(list(found))
-        passes, before = PASSES[name] * length, len(timed)
+        passes, before = by_part[name], len(timed)
         span = _TAUGHT_UNTIL if name == "taught" else 1
         for done in range(ceil(passes)):
             for domain, reviews in by_domain.items():

@@ -1,5 +1,6 @@
 """Train the small model. After a kill, it goes on from its last saved step."""
 
+import json
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -22,7 +23,7 @@ from spacy_acos.training.small_examples import SmallExample
 from spacy_acos.training.small_trainer import SmallTrainer
 
 from ..command import create_parser, run_command
-from .corpus import examples
+from .corpus import PASSES, examples
 
 TRAINED = Path("training/small/small.safetensors")
 _STATE = TRAINED.with_name("resume.pt")
@@ -52,12 +53,16 @@ def main() -> None:
     parser.add_argument("--encoder", required=True, help="with XLM-R's vocabulary")
     parser.add_argument("--start", default="", help="a small.safetensors to go on from")
     parser.add_argument("--length", type=float, default=1, help="multiplies the passes")
+    parser.add_argument("--passes", type=json.loads, default={}, help="JSON, for some parts")
     parser.add_argument("--rate", type=float, default=1.2e-3, help="the decoder's, at its peak")
+    parser.add_argument("--average", action="store_true", help="with the first weights, at the end")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     torch.manual_seed(args.seed)
     network = first_network(args.encoder, Path(args.start) if args.start else None)
-    ordered = examples(network, args.copies, args.length, args.seed)
+    first = {name: tensor.clone() for name, tensor in network.state_dict().items()}
+    passes = {name: usual * args.length for name, usual in PASSES.items()} | args.passes
+    ordered = examples(network, args.copies, passes, args.seed)
     dealt = list(batches(ordered, random.Random(args.seed)))
     trainer = SmallTrainer(network, choose_device(args.device))
     point = ResumePoint(_STATE, trainer, (network.base, args.start, args.rate, len(dealt)))
@@ -68,6 +73,9 @@ def main() -> None:
             progress = (step + 0.5) / len(dealt)
             trainer.step(learn_rate=args.rate * min(progress / _WARMUP, 1 - progress), **_ADAM)
         point.end_step()
+    if args.average:
+        for name, tensor in network.cpu().state_dict().items():
+            tensor.lerp_(first[name], 0.5)
     save_small(network, TRAINED)
     _STATE.unlink(missing_ok=True)
 

@@ -12,6 +12,7 @@ from spacy_acos.doc.char_quad import TERMS, CharQuad, Range
 from spacy_acos.text.domains import GENERAL
 from spacy_acos.text.normalize import sentence_key
 
+from ..bundle.domain_words import read_reviews
 from ..bundle.general import ASSETS
 from ..datasets import load, unpublished
 
@@ -36,10 +37,10 @@ def translated(copies: str) -> list[Record]:
     ]
 
 
-def other_languages(name: str, copies: str) -> Iterator[Record]:
+def own_labels(name: str, copies: str) -> Iterator[Record]:
     """The project's own labels: on reviews that were written for it, or stand-off on real ones."""
-    for row in map(json.loads, (ASSETS / f"languages/{name}.jsonl").read_bytes().splitlines()):
-        text = row.get("text") or _texts(row["source"], copies)[row["row"]]
+    for row in map(json.loads, (ASSETS / f"{name}.jsonl").read_bytes().splitlines()):
+        text = row.get("text") or _texts(row["source"], row.get("column"), copies)[row["row"]]
         sentences = [
             Sentence(start, end, [CharQuad(*quad).shift(0) for quad in quads])
             for start, end, quads in row["sentences"]
@@ -85,6 +86,8 @@ def _rows(pattern: str, copies: str) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 @cache
-def _texts(source: str, copies: str) -> list[str]:
+def _texts(source: str, column: str | None, copies: str) -> list[str]:
+    if not source.startswith("languages/"):
+        return read_reviews(source, column, copies)
     with unpublished(source, copies)[0].open(newline="", encoding="utf-8") as lines:
         return [row["text"] for row in csv.DictReader(lines)]
