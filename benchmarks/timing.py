@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from statistics import median
 from typing import Any
 
+from spacy_acos.text.language import foreign_language
+
 from .memory import peak_megabytes
 
 Read = Callable[[Sequence[str]], list[Any]]
@@ -41,6 +43,8 @@ def main() -> None:
     def read(batch: Sequence[str]) -> list[Any]:
         return [doc._.quads for doc in nlp.pipe(batch)]
 
+    # The language detector loads once, at the first unclear sentence. That is start-up.
+    foreign_language("xq zv wj kq")
     # A GPU records a graph for each shape that it meets.
     found = measure(read, texts, device, warm_all=device != "cpu")
     found["results"] = [[quad.to_dict() for quad in quads] for quads in found["results"]]

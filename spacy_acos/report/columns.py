@@ -196,3 +196,5 @@ def _choose_groups(columns: Columns, table: _CellsByColumn, by: Sequence[str]) -
             columns.groups.append(column)
     if has_languages and not is_named:
         columns.groups.append(read(LANG))
+        # A word of praise passes for English, and a topic may be one language's word.
+        columns.groups[-1].is_compared = False

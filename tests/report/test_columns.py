@@ -219,3 +219,8 @@ def test_headings_of_stars(heading):
 )
 def test_category_names(label, name):
     assert category_name(label) == name
+
+
+def test_the_language_that_the_model_found_gives_no_findings():
+    (group,) = choose({"acos_lang": ["de", "en", "de", "en"]}).groups
+    assert (group.name, group.is_compared) == ("Language", False)
