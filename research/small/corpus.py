@@ -59,7 +59,7 @@ def parts(copies: str) -> dict[str, list[Record]]:
     by_teacher = list(taught())
     return found | {
         "restaurants as typed": list(restaurants_as_typed(found["restaurant"], copies)),
-        "general, reviews": list(own_labels("general/reviews", copies)),
+        "general, reviews": list(own_labels("languages/english", copies)),
         "whole, English": whole_reviews("english-train", copies),
         "whole, other": whole_reviews("other-train", copies),
         "whole, written": whole_reviews("written-train", copies),
