@@ -80,6 +80,24 @@ def set_threads():
     torch.set_num_threads(before)
 
 
+@pytest.fixture
+def kill_at_step(monkeypatch):
+    """Has a kind of trainer interrupted once, in place of its step with this number."""
+
+    def arrange(trainer, number):
+        step, steps = trainer.step, []
+
+        def step_until_killed(self, **settings):
+            steps.append(settings)
+            if len(steps) == number:
+                raise KeyboardInterrupt
+            step(self, **settings)
+
+        monkeypatch.setattr(trainer, "step", step_until_killed)
+
+    return arrange
+
+
 def save_small_tokenizer(path):
     """T5's own, cut down, since a step costs most in the output layer. Gives its size."""
     source = hf_hub_download("google-t5/t5-small", "tokenizer.json")

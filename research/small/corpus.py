@@ -2,15 +2,14 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Iterator, Mapping
 from math import ceil
 
 from spacy_acos.corpus.record import Record
 from spacy_acos.doc.char_quad import Range, contains, overlap
 from spacy_acos.model.pointer.small import SmallNetwork
 from spacy_acos.text.normalize import normalize, sentence_key
-from spacy_acos.text.sentences import sentence_starts
+from spacy_acos.text.sentences import sentence_ranges
 from spacy_acos.training.small_examples import Labelled, SmallExample, small_examples
 
 from ..bundle import corpus as bundled
@@ -76,7 +75,9 @@ def examples(
 ) -> list[SmallExample]:
     """`by_part` is shaped as `PASSES`."""
     held_out = Sources.of(copies).held_out | {
-        sentence_key(text[slice(*chars)]) for text in scored_texts(copies) for chars in _cut(text)
+        sentence_key(text[slice(*chars)])
+        for text in scored_texts(copies)
+        for chars in sentence_ranges(text)
     }
     terms = {x: y for name in SETS for x, y in given_terms(name, "train", copies).items()}
     chance, timed = random.Random(seed), list[tuple[float, SmallExample]]()
@@ -98,10 +99,6 @@ def examples(
     return [example for _, example in sorted(timed, key=lambda pair: pair[0])]
 
 
-def _cut(text: str) -> Iterable[Range]:
-    return pairwise([0, *sentence_starts(text), len(text)])
-
-
 def _labelled(
     record: Record,
     network: SmallNetwork,
@@ -110,7 +107,7 @@ def _labelled(
     has_referents: bool,
 ) -> Iterator[Labelled]:
     text = record.text
-    for chars in [x[:2] for x in record.sentences] if record.is_divided else _cut(text):
+    for chars in [x[:2] for x in record.sentences] if record.is_divided else sentence_ranges(text):
         passage = normalize(text[slice(*chars)], chars[0])
         if not 0 < len(passage.words) <= _MOST_WORDS or sentence_key(passage.key) in held_out:
             continue

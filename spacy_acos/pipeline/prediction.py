@@ -4,7 +4,6 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import pairwise
 
 from spacy.tokens import Doc, Span
 
@@ -20,7 +19,7 @@ from ..text.language import ENGLISH, identify
 from ..text.layout import Layout, Side, find_layout, without_skipped
 from ..text.layout.marks import NEGATIVE, NEUTRAL, POSITIVE
 from ..text.normalize import Passage
-from ..text.sentences import sentence_starts
+from ..text.sentences import sentence_ranges
 from .domain_choice import choose_doc_domain
 from .settings import AUTO, Settings
 from .settling import Review
@@ -135,9 +134,7 @@ def _side(span: Span) -> Side:
 def fetch_for(texts: Iterable[str], model: LoadedModel) -> None:
     """Fetch the small model's encoder now, if one of the texts will need it."""
     if small := model.multilingual:
-        cut = (
-            [text[a:b] for a, b in pairwise([0, *sentence_starts(text), None])] for text in texts
-        )
+        cut = ([text[start:end] for start, end in sentence_ranges(text)] for text in texts)
         codes = (language.code for sentences in cut for language in identify(sentences))
         if code := next((x for x in codes if x and model.reader_of(x) is small), None):
             _fetch(small, [code])

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import regex
 
+from ..doc.char_quad import Range
 from .lines import runs_on
 from .markup import shown
 from .symbols import emoji_ranges
@@ -45,6 +47,11 @@ def sentence_starts(text: str) -> list[int]:
         start for lines in _paragraphs(page.text) for start in _starts(page.text, lines, symbols)
     )
     return [page.origin(start, start + 1)[0] for start in sorted(set(starts))[1:]]
+
+
+def sentence_ranges(text: str) -> list[Range]:
+    """Each sentence with the spaces after it, so that they cover the text."""
+    return list(pairwise([0, *sentence_starts(text), len(text)]))
 
 
 def _paragraphs(text: str) -> Iterator[list[re.Match[str]]]:

@@ -29,21 +29,13 @@ def train(tiny_model, tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.slow
-def test_a_killed_run_goes_on_and_ends_as_an_unbroken_one(train, monkeypatch):
+def test_a_killed_run_goes_on_and_ends_as_an_unbroken_one(train, monkeypatch, kill_at_step):
     monkeypatch.setattr(resuming, "SECONDS_BETWEEN_SAVES", 0)
     monkeypatch.setattr(tuning, "LEAST_QUADS_TO_CALIBRATE", 2)
     options = "--domain 'e-bikes' --epochs 3 --device cpu"
     whole = train(f"{options} -o whole")
     assert "all together" in whole.out and "are calibrated" in whole.out and "left." in whole.err
-    step, steps = Trainer.step, []
-
-    def step_until_killed(self, **settings):
-        steps.append(settings)
-        if len(steps) == 4:
-            raise KeyboardInterrupt
-        step(self, **settings)
-
-    monkeypatch.setattr(Trainer, "step", step_until_killed)
+    kill_at_step(Trainer, 4)
     assert "same command again" in train(f"{options} -o '$[x]'", 130).err
     assert "Going on from step 3 of 6" in train(f"{options} -o '$[x]'").err
     assert sorted(path.name for path in Path().iterdir()) == ["$[x]", "labels.csv", "whole"]

@@ -53,7 +53,9 @@ def test_a_label_that_was_not_initialized_is_named(gold):
 
 
 @pytest.mark.slow
-def test_foreign_labels_start_from_it_and_a_killed_run_goes_on(tmp_path, monkeypatch, capsys):
+def test_foreign_labels_start_from_it_and_a_killed_run_goes_on(
+    tmp_path, monkeypatch, capsys, kill_at_step
+):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(resuming, "SECONDS_BETWEEN_SAVES", 0)
     # Only some of the rows have a category.
@@ -66,15 +68,7 @@ def test_foreign_labels_start_from_it_and_a_killed_run_goes_on(tmp_path, monkeyp
     command = ["train", "labels.csv", "--epochs", "2", "--device", "cpu", "-o"]
     assert run([*command, "whole"]) == 0
     assert "from the model small" in capsys.readouterr().err
-    step, steps = SmallTrainer.step, []
-
-    def step_until_killed(self, **settings):
-        steps.append(settings)
-        if len(steps) == 3:
-            raise KeyboardInterrupt
-        step(self, **settings)
-
-    monkeypatch.setattr(SmallTrainer, "step", step_until_killed)
+    kill_at_step(SmallTrainer, 3)
     assert [run([*command, "broken"]) for _ in range(2)] == [130, 0]
     assert "Going on from step 2 of 4" in capsys.readouterr().err
     paths = (tmp_path / x / "acos_generator/model/small.safetensors" for x in ("whole", "broken"))

@@ -74,7 +74,7 @@ def _reviews(requests: Sequence[Request]) -> Iterator[Sequence[Request]]:
     start = 0
     for at, request in enumerate(requests[1:], 1):
         last = requests[at - 1]
-        is_later = request.passage.offsets[0][0] >= last.passage.offsets[-1][1]
+        is_later = request.passage.extent[0] >= last.passage.extent[1]
         if not (is_later and (request.text, request.domain) == (last.text, last.domain)):
             yield requests[start:at]
             start = at
