@@ -8,6 +8,7 @@ import spacy
 import torch
 from huggingface_hub import hf_hub_download
 from hypothesis import settings
+from spacy.util import fix_random_seed
 from tokenizers import Tokenizer
 
 from spacy_acos.corpus.docs import to_example
@@ -45,6 +46,12 @@ def pytest_collection_modifyitems(config, items):
 def weights_cache(request):
     """Keeps the tests' int8 weights out of the user's cache, and for the next run."""
     os.environ.setdefault("SPACY_ACOS_CACHE", str(request.config.cache.mkdir("weights")))
+
+
+@pytest.fixture(autouse=True)
+def same_chances():
+    """A test's random numbers do not depend on which tests its worker ran before it."""
+    fix_random_seed(0)
 
 
 @pytest.fixture(scope="session")
