@@ -9,15 +9,16 @@ from typing import Any
 import srsly
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples
+from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Optimizer, noop
 
 from ..doc.char_quad import ELEMENTS
 from ..doc.span_group import write_span_group
 from ..doc.storage import Window, write_windows
-from ..errors import AcosWarning
+from ..errors import AcosError, AcosWarning
 from ..formats.scheme import Scheme
 from ..model.checkpoint import BUNDLED_NAMES
 from ..model.loaded import LoadedModel
@@ -27,8 +28,10 @@ from ..text.windows import SpanGetter, passages, sentence_spans
 from ..topics.categorizer import Categorizer
 from ..training.session import TrainingSession
 from ..training.settings import TrainingSettings, takes_training_settings
+from .asking import Question, ask_docs
 from .categories import apply_categories, check_config_can_hold, with_category
 from .domain_choice import choose_shared_domain
+from .mentions import Answer, answer_mentions
 from .prediction import predict_windows
 from .settings import AUTO, Settings
 
@@ -128,6 +131,31 @@ class AcosGenerator(TrainablePipe):
                 AcosWarning,
                 stacklevel=2,
             )
+
+    def ask(self, doc: Doc, question: Question) -> Answer:
+        """What `doc` says of `question`: a topic in a word or a few, or a Span of the Doc."""
+        return self.ask_many([doc], [question])[0][0]
+
+    def ask_many(
+        self,
+        docs: Iterable[Doc],
+        questions: Iterable[Question] | Callable[[Doc], Iterable[Question]],
+        *,
+        batch_size: int = 1000,
+    ) -> list[list[Answer]]:
+        """For each of the `docs`, an answer to each question, `batch_size` Docs at a time.
+
+        `questions` is one list for all, or a function that gives a Doc's own, such as
+        `lambda doc: doc.ents`.
+        """
+        if isinstance(docs, Doc) or isinstance(questions, Question):
+            raise AcosError("ask_many takes a list of Docs and a list of questions. Or use ask.")
+        asked = questions if callable(questions) else list(questions)
+        batches = minibatch(docs, batch_size)
+        return [row for batch in batches for row in ask_docs(batch, asked, self._answer_spans)]
+
+    def _answer_spans(self, spans: list[Span]) -> list[Answer]:
+        return answer_mentions(spans, self.loaded_model, self.settings, self.passages)
 
     @takes_training_settings
     def initialize(

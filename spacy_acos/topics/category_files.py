@@ -35,7 +35,7 @@ def read_categories(value: str, encoding: str = DEFAULT_ENCODING) -> CategoriesS
             raise AcosError(f"{path}: {error}") from None
     if path.suffix.lower() in _SUFFIXES or os.path.isdir(path):
         raise AcosError(f"There is no file of categories at {value}.")
-    return _as_setting(parse_categories(_comma_list(value)))
+    return _as_setting(parse_categories(comma_list(value)))
 
 
 def _as_setting(categories: list[Category]) -> CategoriesSetting:
@@ -48,7 +48,7 @@ def _as_setting(categories: list[Category]) -> CategoriesSetting:
     ]
 
 
-def _comma_list(text: str) -> list[str]:
+def comma_list(text: str) -> list[str]:
     rows = csv.reader(text.strip().splitlines(), skipinitialspace=True)
     return [name for row in rows for name in row]
 
@@ -64,7 +64,7 @@ def _read_file(path: Path, encoding: str) -> Any:
     if suffix == ".txt":
         lines = [line for line in text.splitlines() if line.strip()]
         if len(lines) == 1:
-            return _comma_list(lines[0])
+            return comma_list(lines[0])
         return [dict(zip(("name", "description"), x.split(": ", 1), strict=False)) for x in lines]
     try:
         if suffix == ".json":
