@@ -19,6 +19,8 @@ class CharQuad(NamedTuple):
     # Where `category` is one of the user's own: the model's, and how well the user's fits.
     model_category: str | None = None
     category_fit: float | None = None
+    # Where the aspect is implicit: the words in an earlier sentence that it stands for.
+    referent: Range | None = None
 
     @property
     def ranges(self) -> list[Range]:
@@ -43,10 +45,11 @@ class CharQuad(NamedTuple):
         return all(map(overlap, self.ranges, other.ranges))
 
     def shift(self, by: int) -> "CharQuad":
-        aspect, opinion = self.aspect, self.opinion
+        aspect, opinion, referent = self.aspect, self.opinion, self.referent
         return self._replace(
             aspect=aspect and (aspect[0] + by, aspect[1] + by),
             opinion=opinion and (opinion[0] + by, opinion[1] + by),
+            referent=referent and (referent[0] + by, referent[1] + by),
         )
 
 

@@ -27,7 +27,7 @@ from .storage import EXTENSION, Window, read_windows, write_windows
 from .storage.entries import get_plain, set_plain, watch
 from .storage.window import uncovered
 
-_SPANS = (*TERMS, "sent")
+_SPANS = (*TERMS, "sent", "referent")
 
 
 # Before Python 3.12, pydantic takes only this TypedDict, and services describe answers with it.
@@ -46,6 +46,9 @@ class QuadDict(TypedDict):
     sent: str | None
     sent_start: int | None
     sent_end: int | None
+    referent: str | None
+    referent_start: int | None
+    referent_end: int | None
     model_category: NotRequired[str | None]
     category_fit: NotRequired[float]
 
@@ -79,6 +82,8 @@ class Quad:
     # Where `category` is one of the user's own: the model's, and how well the user's fits.
     model_category: str | None = None
     category_fit: float | None = None
+    # Where the aspect is implicit: the words in an earlier sentence that it stands for.
+    referent: Span | None = None
 
     def to_dict(self) -> QuadDict:
         pieces = {}
@@ -109,6 +114,7 @@ def _as_dict(quad: Quad | CharQuad, pieces: Mapping[str, _Piece]) -> dict[str, A
         "sentiment": quad.sentiment,
         "score": quad.score,
         **placed("sent"),
+        **placed("referent"),
     }
     if quad.category_fit is not None:
         fields |= {"model_category": quad.model_category, "category_fit": quad.category_fit}
@@ -118,7 +124,7 @@ def _as_dict(quad: Quad | CharQuad, pieces: Mapping[str, _Piece]) -> dict[str, A
 def _locate(text: str, window: Window) -> Iterator[_Located]:
     sent = _Piece(text[window.start : window.end], window.start, window.end)
     for quad in window.quads:
-        terms = ((name, getattr(quad, name)) for name in TERMS)
+        terms = ((name, getattr(quad, name)) for name in (*TERMS, "referent"))
         pieces = {name: _Piece(text[slice(*chars)], *chars) for name, chars in terms if chars}
         yield quad, pieces | {"sent": sent}
 
@@ -209,7 +215,7 @@ def _checked_quad(text: str, given: Quad | Mapping[str, Any]) -> tuple[CharQuad,
     """The quad, and where its sentence is."""
     if isinstance(given, Quad):
         given = {**given.to_dict(), "model_category": given.model_category}
-    aspect, opinion, sent = (_checked_range(text, given, name) for name in _SPANS)
+    aspect, opinion, sent, referent = (_checked_range(text, given, name) for name in _SPANS)
     fit = given.get("category_fit")
     quad = CharQuad(
         aspect,
@@ -219,6 +225,7 @@ def _checked_quad(text: str, given: Quad | Mapping[str, Any]) -> tuple[CharQuad,
         float(given.get("score", 1.0)),
         given.get("model_category"),
         None if fit is None else float(fit),
+        referent,
     )
     return quad, sent
 

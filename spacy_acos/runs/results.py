@@ -38,6 +38,9 @@ QUAD_FIELDS: dict[str, type] = {
     "sent": str,
     "sent_start": int,
     "sent_end": int,
+    "referent": str,
+    "referent_start": int,
+    "referent_end": int,
 }
 # A quad has these only where its category is one of the user's own.
 CATEGORY_FIELDS: dict[str, type] = {"model_category": str, "category_fit": float}
