@@ -1,7 +1,10 @@
 """A domain's labels, and the natural descriptions that GEN-NAT writes for them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import ConfigDict, Field
 
 from ..doc.char_quad import ELEMENTS
 
@@ -15,13 +18,16 @@ _NATURAL_WORDS = {
     "os": "operating system",
     "hard disc": "hard drive",
 }
+_Element = Annotated[str, Field(pattern=f"^({'|'.join(ELEMENTS)})$")]
 
 
 @dataclass
 class Scheme:
-    categories: dict[str, str] = field(default_factory=dict)
-    sentiments: list[str] = field(default_factory=list)
-    elements: tuple[str, ...] = ELEMENTS
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    categories: dict[str, str]
+    sentiments: list[str]
+    elements: Annotated[tuple[_Element, ...], Field(min_length=1)] = ELEMENTS
     # False for data that only helps training, which users cannot choose.
     listed: bool = True
 

@@ -3,9 +3,21 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import ConfigDict, PlainValidator, model_validator
 
 from ..formats.codec import ParsedTarget
+
+
+def _check_number(value: Any) -> float:
+    """pydantic's own would turn 1 into 1.0, and so change the model's fingerprint."""
+    if not isinstance(value, int | float) or math.isnan(value):
+        raise ValueError(f"{value!r:.40} is not a number")
+    return value
+
+
+Number = Annotated[float, PlainValidator(_check_number)]
 
 
 class Candidates(NamedTuple):
@@ -21,11 +33,13 @@ class Candidates(NamedTuple):
 class Calibration:
     """For one decoding method. What is kept by domain has "" for those that had no dev data."""
 
-    slope: float = 1.0
-    intercepts: dict[str, float] = field(default_factory=dict)
-    least_probability: float = 0.0
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    slope: Number = 1.0
+    intercepts: dict[str, Number] = field(default_factory=dict)
+    least_probability: Number = 0.0
     # A passage gets no quads where "no opinion" is at least this probable.
-    no_opinion_cuts: dict[str, float] = field(default_factory=dict)
+    no_opinion_cuts: dict[str, Number] = field(default_factory=dict)
     # Whether a passage under that cut always gets one: the model is not allowed to write "no
     # opinion", and the best quad of each sentiment is kept however doubtful.
     recall_first: bool = False
@@ -53,16 +67,14 @@ class Calibration:
         scored = (quad._replace(score=round(self.score(quad.score, domain), 4)) for quad in quads)
         return ParsedTarget([quad for quad in scored if quad.score >= (threshold or 0)], notes)
 
-    def to_json(self) -> dict[str, Any]:
-        return dict(vars(self))
-
+    @model_validator(mode="before")
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Calibration":
-        fields = dict(fields)
-        # Format version 1 has one cut for all domains.
-        if "silence" in fields:
+    def _from_version_1(cls, fields: Any) -> Any:
+        """It has one cut for all domains."""
+        if isinstance(fields, dict) and "silence" in fields:
+            fields = dict(fields)
             fields["no_opinion_cuts"] = {"": fields.pop("silence")}
-        return cls(**fields)
+        return fields
 
 
 def _for_domain(values: Mapping[str, float], domain: str, default: float) -> float:

@@ -1,14 +1,19 @@
 """What a model needs beside its weights: formats, schemes and calibration, in `acos.json`."""
 
 import json
-import math
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from ..doc.char_quad import ELEMENTS
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveInt,
+    TypeAdapter,
+    ValidationError,
+)
+
 from ..errors import AcosError, check_version
 from ..formats.scheme import Scheme
 from .calibration import Calibration
@@ -20,30 +25,23 @@ WORDS_FILE = "domain_words.json"
 T5, POINTER, SMALL = "t5", "pointer", "small"
 # A model has the lowest version that can hold it, so that others keep their fingerprint.
 _VERSIONS = {T5: 2, POINTER: 3, SMALL: FORMAT_VERSION}
-
-_NUMBER = (int, float)
-_KIND_NAMES = {
-    bool: "true or false",
-    dict: "an object",
-    int: "a whole number",
-    list: "a list",
-    str: "a string",
-    _NUMBER: "a number",
-}
+# These have defaults in code, but a file without them has lost something.
+_REQUIRED = ("format_version", "max_target_length", "calibration")
+_WordCounts = dict[str, dict[str, NonNegativeInt | NonNegativeFloat]]
 
 
 @dataclass(frozen=True)
 class ModelSpec:
     # The first format is the model's own. Any others are further views for voting.
-    formats: list[dict[str, Any]]
+    formats: Annotated[list[dict[str, Any]], Field(min_length=1)]
     domains: dict[str, Scheme]
-    max_target_length: int = 256
+    max_target_length: PositiveInt = 256
     calibration: dict[str, Calibration] = field(default_factory=dict)
     domain_words: dict[str, dict[str, int]] = field(default_factory=dict)
     # "en" for a model that reads nothing else, so that other text is noted and not guessed at.
     language: str | None = None
     # Which decoder gives the quads. The calibration may have entries for each.
-    decoder: str = T5
+    decoder: Annotated[str, Field(pattern=f"^({'|'.join(_VERSIONS)})$")] = T5
     # Those that the small model reads, whether it is this model or stands beside it.
     small_languages: list[str] = field(default_factory=list)
 
@@ -76,7 +74,7 @@ class ModelSpec:
             "domains": {name: asdict(scheme) for name, scheme in self.domains.items()},
             "max_target_length": self.max_target_length,
             "language": self.language,
-            "calibration": {name: fitted.to_json() for name, fitted in self.calibration.items()},
+            "calibration": {name: asdict(fitted) for name, fitted in self.calibration.items()},
         }
         if self.decoder != T5:
             fields["decoder"] = self.decoder
@@ -93,81 +91,21 @@ class ModelSpec:
 
     @classmethod
     def load(cls, folder: Path) -> "ModelSpec":
-        fields = read_json_object(folder / SPEC_FILE)
-        with _naming_faults(folder / SPEC_FILE):
-            version = _typed(fields["format_version"], int, "format_version")
-            check_version(version, FORMAT_VERSION, f"The model in {folder}")
-            formats = _list_of(fields["formats"], dict, "formats")
-            stored_domains = _values_of(fields["domains"], dict, "domains")
-            domains = {name: _read_scheme(x, name) for name, x in stored_domains.items()}
-            length = _typed(fields["max_target_length"], int, "max_target_length")
-            stored_fits = _values_of(fields["calibration"], dict, "calibration")
-            calibration = {name: _read_calibration(x, name) for name, x in stored_fits.items()}
-            language = fields.get("language")
-            _require(isinstance(language, str | None), "language must be a string or null")
-            decoder = fields.get("decoder", T5)
-            _require(decoder in _VERSIONS, f"decoder must be one of {', '.join(_VERSIONS)}")
-            small_languages = _list_of(fields.get("small_languages", []), str, "small_languages")
-            _require(formats, "formats is empty")
-            _require(any(scheme.listed for scheme in domains.values()), "it lists no domain")
-            _require(length > 0, "max_target_length must be at least 1")
-        words = read_json_object(folder / WORDS_FILE)
-        with _naming_faults(folder / WORDS_FILE):
-            for name, counts in words.items():
-                least = min(_values_of(counts, _NUMBER, name).values(), default=0)
-                _require(least >= 0, f"{name} has a negative count")
-        return cls(formats, domains, length, calibration, words, language, decoder, small_languages)
+        """Read the files in `folder`, and check them against the fields' annotations."""
+        path, words_path = folder / SPEC_FILE, folder / WORDS_FILE
+        fields = dict.fromkeys(_REQUIRED) | read_json_object(path)
+        version = _validated(dict[str, int], {"format_version": fields["format_version"]}, path)
+        check_version(version["format_version"], FORMAT_VERSION, f"The model in {folder}")
+        spec = _validated(cls, fields, path)
+        if not spec.listed_domains:
+            raise damaged(path, "it lists no domain")
+        words = _validated(_WordCounts, read_json_object(words_path), words_path)
+        return replace(spec, domain_words=words)
 
 
-def _read_scheme(fields: dict[str, Any], domain: str) -> Scheme:
-    at = f"domains.{domain}"
-    elements = tuple(_list_of(fields["elements"], str, f"{at}.elements"))
-    _require(
-        elements and set(elements) <= set(ELEMENTS),
-        f"{at}.elements must be some of {', '.join(ELEMENTS)}",
-    )
-    _values_of(fields["categories"], str, f"{at}.categories")
-    _typed(fields["sentiments"], list, f"{at}.sentiments")
-    scheme = Scheme(**{**fields, "elements": elements})
-    _typed(scheme.listed, bool, f"{at}.listed")
-    return scheme
-
-
-def _read_calibration(fields: dict[str, Any], decoding: str) -> Calibration:
-    at, fitted = f"calibration.{decoding}", Calibration.from_json(fields)
-    intercepts = _values_of(fitted.intercepts, _NUMBER, f"{at}.intercepts")
-    cuts = _values_of(fitted.no_opinion_cuts, _NUMBER, f"{at}.no_opinion_cuts")
-    _typed(fitted.recall_first, bool, f"{at}.recall_first")
-    numbers = [fitted.slope, fitted.least_probability, *intercepts.values(), *cuts.values()]
-    _require(not any(map(math.isnan, _list_of(numbers, _NUMBER, at))), f"{at} holds NaN")
-    return fitted
-
-
-@contextmanager
-def _naming_faults(path: Path) -> Iterator[None]:
+def _validated(kind: Any, value: Any, path: Path) -> Any:
     try:
-        yield
-    except KeyError as error:
-        raise damaged(path, f"the field {error} is missing") from None
-    except TypeError as error:
-        # From the checks below, or from a constructor that was given an unknown field.
-        raise damaged(path, error) from None
-
-
-def _require(condition: object, fault: str) -> None:
-    if not condition:
-        raise TypeError(fault)
-
-
-def _typed(value: Any, kind: Any, name: str) -> Any:
-    if not isinstance(value, kind):
-        raise TypeError(f"{name} has {value!r:.40} where {_KIND_NAMES[kind]} belongs")
-    return value
-
-
-def _list_of(value: Any, kind: Any, name: str) -> list[Any]:
-    return [_typed(item, kind, name) for item in _typed(value, list, name)]
-
-
-def _values_of(value: Any, kind: Any, name: str) -> dict[str, Any]:
-    return {key: _typed(item, kind, name) for key, item in _typed(value, dict, name).items()}
+        return TypeAdapter(kind).validate_python(value)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise damaged(path, f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None

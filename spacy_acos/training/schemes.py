@@ -32,7 +32,7 @@ def extend_spec(
         by_domain[item.domain].append(item)
     domains, words = dict(spec.domains), dict(spec.domain_words)
     for name, items in by_domain.items():
-        domains[name] = _extend_scheme(domains.get(name, Scheme(elements=())), items, descriptions)
+        domains[name] = _extend_scheme(domains.get(name, Scheme({}, [], ())), items, descriptions)
         # Data sets are weighted by repeating them, which says nothing of their words.
         counts = count_words({tuple(item.passage.words) for item in items})
         before = words.get(name, {})

@@ -175,4 +175,6 @@ def test_descriptions_follow_table_6():
 
 def test_labels_that_read_alike_are_refused():
     with pytest.raises(AcosError, match="both 'A' and 'a'"):
-        Codec(create_format({"name": "spacy-acos.Nat.v1"}), Scheme({"A": "the a", "a": "the a"}))
+        Codec(
+            create_format({"name": "spacy-acos.Nat.v1"}), Scheme({"A": "the a", "a": "the a"}, [])
+        )

@@ -6,7 +6,7 @@ from spacy_acos.formats.codec import Codec
 from spacy_acos.formats.scheme import Scheme
 from spacy_acos.text.normalize import normalize
 
-CODEC = Codec(create_format({"name": "spacy-acos.Nat.v1"}), Scheme(elements=("aspect", "opinion")))
+CODEC = Codec(create_format({"name": "spacy-acos.Nat.v1"}), Scheme({}, [], ("aspect", "opinion")))
 
 
 def read(text, target, **options):

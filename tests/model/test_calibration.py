@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from pydantic import TypeAdapter
 
 from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.formats.codec import ParsedTarget
@@ -32,10 +33,9 @@ def test_each_domain_has_its_cut_which_a_threshold_of_0_ignores():
 
 def test_format_1_keeps_its_meaning():
     stored = {"slope": 2.0, "intercepts": {"": 0.0}, "least_probability": 0.3, "silence": 0.2}
-    calibration = Calibration.from_json(stored)
+    calibration = TypeAdapter(Calibration).validate_python(stored)
     assert kept(calibration, [0.75, 0.2]) == [pytest.approx(0.9)]
     assert kept(calibration, [0.2]) == kept(calibration, [0.75], no_opinion=0.2) == []
-    assert Calibration.from_json(calibration.to_json()) == calibration
 
 
 def test_praise_does_not_hide_a_doubtful_complaint():

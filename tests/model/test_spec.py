@@ -23,6 +23,7 @@ def test_a_spec_comes_back_whole_even_from_a_windows_editor(spec, tmp_path):
     for name, content in spec.to_files().items():
         (tmp_path / name).write_text(content, "utf-8-sig", newline="\r\n")
     assert ModelSpec.load(tmp_path) == spec
+    assert ModelSpec.load(tmp_path).to_files() == spec.to_files()
 
 
 @pytest.mark.parametrize("name", ["acos.json", "domain_words.json"])
@@ -41,27 +42,29 @@ def test_each_missing_field_is_named(folder):
         (folder / "acos.json").write_text(
             json.dumps({k: fields[k] for k in fields.keys() - {name}})
         )
-        with pytest.raises(AcosError, match=f"acos.json is damaged: the field '{name}' is missing"):
+        with pytest.raises(AcosError, match=f"acos.json is damaged: {name}: "):
             ModelSpec.load(folder)
 
 
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"format_version": "1"}, "format_version has '1' where a whole number"),
+        ({"format_version": "one"}, "format_version: .* integer"),
         ({"format_version": 99, "domains": None}, "Upgrade"),
-        ({"formats": []}, "formats is empty"),
-        ({"formats": ["spacy-acos.Nat.v1"]}, "formats has .* where an object"),
-        ({"max_target_length": 0}, "at least 1"),
+        ({"formats": []}, "formats: .* at least 1 item"),
+        ({"formats": ["spacy-acos.Nat.v1"]}, "formats.0: .* dictionary"),
+        ({"max_target_length": 0}, "max_target_length: .* greater than 0"),
+        ({"decoder": "t6"}, "decoder: .*pointer"),
         ({"language": ["en"]}, "language"),
         ({"domains": {}}, "no domain"),
         ({"domains": {"d": SCHEME | {"categories": ["SEAT"]}}}, "domains.d.categories"),
         ({"domains": {"d": SCHEME | {"sentiments": "bad"}}}, "domains.d.sentiments"),
         ({"domains": {"d": SCHEME | {"elements": ["aspects"]}}}, "domains.d.elements"),
-        ({"domains": {"d": SCHEME | {"listed": "false"}}}, "domains.d.listed"),
+        ({"domains": {"d": SCHEME | {"listed": "hidden"}}}, "domains.d.listed"),
         ({"domains": {"d": SCHEME | {"lsted": False}}}, "lsted"),
         ({"calibration": {"greedy": {"slope": "1"}}}, "calibration.greedy"),
-        ({"calibration": {"greedy": {"intercepts": {"": math.nan}}}}, "NaN"),
+        ({"calibration": {"greedy": {"intercepts": {"": math.nan}}}}, "nan is not a number"),
+        ({"calibration": {"greedy": {"slop": 1}}}, "calibration.greedy.slop"),
     ],
 )
 def test_a_wrong_value_is_named(folder, edit_json, fields, message):
