@@ -1,7 +1,9 @@
 """Each method of the papers as a config and its switches."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import dataclass, field
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,6 @@ from spacy_acos.errors import AcosError
 
 from .configs import CONFIGS
 from .prepare import corpus_path
-from .progress import PROGRESS
 
 COMPONENT = "components.acos_generator"
 INITIALIZE = f"initialize.{COMPONENT}"
@@ -119,11 +120,11 @@ def train(config: str, overrides: dict[str, Any], seed: int, device: str) -> Lan
         "system.seed": seed,
         f"{COMPONENT}.device": device,
         "training.eval_frequency": 10**9,
-        "training.logger.@loggers": PROGRESS,
         "corpora.dev.limit": 1,
     }
     nlp = init_nlp(load_config(CONFIGS / f"{config}.cfg", overrides=fixed | overrides))
-    return spacy_train(nlp)[0]
+    # The log's scores are of that one dev text, so only the progress is shown.
+    return spacy_train(nlp, stdout=StringIO(), stderr=sys.stderr)[0]
 
 
 def recipe(method: str, dataset: str, scale: Scale) -> tuple[str, dict[str, Any]]:

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from spacy_acos.cli.options import tell
 from spacy_acos.corpus.record import Record, quads_of
 from spacy_acos.doc.char_quad import ELEMENTS
 from spacy_acos.pipeline.loading import generator_of, load_pipeline
-from spacy_acos.training.run import Run
-from spacy_acos.training.split import hold_out
+from spacy_acos.training.run import FineTuning
+from spacy_acos.training.split import Split
 from spacy_acos.training.start import score, score_untrained
 
 from .bundle.cases import evenly_spaced
@@ -41,11 +40,13 @@ def measure(
 ) -> dict[str, Any]:
     """A size of 0 names the categories, and trains on nothing."""
     if not size:
-        named = score_untrained(settings["model"], settings["device"], DOMAIN, labelled, test)
+        spec = generator_of(load_pipeline(settings["model"])).loaded_model.stored_spec
+        split = Split(labelled, test, DOMAIN)
+        named = score_untrained(settings["model"], spec, settings["device"], split)
         return {"scores": named and named.scores, "minutes": 0}
-    train, dev = hold_out(sample(labelled, size, seed), seed)
+    train = sample(labelled, size, seed)
     output, began = MODELS / f"{size}-{seed}", time.process_time()
-    Run(train=train, dev=dev, domain=DOMAIN, output=output, tell=tell, seed=seed, **settings)()
+    FineTuning(domain=DOMAIN, output=output, seed=seed, **settings).run(train)
     minutes = (time.process_time() - began) / 60
     nlp = load_pipeline(str(output), device=settings["device"])
     return {"scores": score(nlp, test, quads_of(train)), "minutes": minutes}

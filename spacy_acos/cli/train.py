@@ -2,24 +2,22 @@
 
 import shlex
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..corpus.conversion import load_labelled
-from ..corpus.reading import read_files
-from ..corpus.record import Record, quads_of
+from ..corpus.record import quads_of
 from ..corpus.statistics import statistics
-from ..errors import AcosError, counted
-from ..pipeline.settings import AUTO
+from ..errors import counted
+from ..training.split import DEFAULT_DOMAIN
 from .convert import add_read_options, read_options
 from .options import add_overwrite_option, format_table, tell
 
 if TYPE_CHECKING:
     from ..training.run import Outcome
 
-_DEFAULT_DOMAIN = "custom"
+_OPTIONS = ("output", "domain", "model", "device", "epochs", "seed", "skip_bad")
 # Fewer dev texts than this, and a score is little more than a hint.
 _FEW_DEV_TEXTS = 100
 
@@ -27,7 +25,7 @@ _FEW_DEV_TEXTS = 100
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="as for `convert`")
     parser.add_argument("-o", "--output", type=Path, required=True, help="the pipeline's folder")
-    parser.add_argument("--domain", help=f"a name for your categories (default: {_DEFAULT_DOMAIN})")
+    parser.add_argument("--domain", help=f"a name for your categories (default: {DEFAULT_DOMAIN})")
     parser.add_argument("--dev", type=Path, help="labels to score on (default: a fifth of FILE)")
     parser.add_argument(
         "--model", help="where training starts (default: bundled for English, and else small)"
@@ -47,80 +45,32 @@ def _positive(text: str) -> int:
 
 def run(args: Namespace) -> int:
     # Here, since SciPy's optimisers would slow the start of every other command.
-    from ..training.run import Run
-    from ..training.split import hold_out
-    from ..training.start import is_small, usual_start
+    from ..training.run import FineTuning, check_model_output
 
     paths = [*args.files, *filter(None, [args.dev])]
-    _check_output(args.output, [*paths, *filter(None, [args.categories])], args.overwrite)
-    options = read_options(args)
-    if not (model := args.model):
-        files, _ = read_files(args.files, replace(options, optional_category=True))
-        model = usual_start([record for file in files for record in file.records])
-    options = replace(options, optional_category=is_small(model))
-    loaded = load_labelled(paths, options, tell=tell, skip_bad=args.skip_bad)
-    domain = _name_domain([record for records in loaded for record in records], args.domain)
-    labelled = [record for records in loaded[: len(args.files)] for record in records]
+    inputs = [*paths, *filter(None, [args.categories])]
+    check_model_output(args.output, inputs, overwrite=args.overwrite)
+    # Whether a quad needs a category depends on the model, which may depend on the labels.
+    options = replace(read_options(args), optional_category=True)
+    files = load_labelled(paths, options, tell=tell, skip_bad=args.skip_bad)
+    dev = files.pop() if args.dev else None
+    labelled = [record for records in files for record in records]
     tell(format_table(statistics(labelled).items()))
-    train, dev = (labelled, loaded[-1]) if args.dev else hold_out(labelled, args.seed)
-    if any(quad.category for quad in quads_of(labelled)):
-        # A right quad would count as wrong against one that has no category.
-        partial = [r for r in dev if not all(quad.category for quad in r.all_quads)]
-        if len(partial) < len(dev):
-            train, dev = train + partial * (not args.dev), [r for r in dev if r not in partial]
-    if not quads_of(train):
-        raise AcosError("The labels hold no quad, so there is nothing to learn.")
-    tell(f"{counted(len(train), 'text')} to train on, and {len(dev):,} to score on.")
-    settings = {name: getattr(args, name) for name in ("device", "epochs", "seed")}
-    tell(f"Starting from the model {model}.")
-    training = Run(
-        train=train, dev=dev, domain=domain, output=args.output, tell=tell,
-        model=model, skip_bad=args.skip_bad, **settings,
-    )  # fmt: skip
+    fine_tuning = FineTuning(log=tell, **{name: getattr(args, name) for name in _OPTIONS})
     try:
-        outcome = training()
+        outcome = fine_tuning.run(labelled, dev)
     except KeyboardInterrupt:
         tell("Run the same command again to go on. Training is saved every two minutes.")
         raise
-    _print_outcome(outcome, dev)
+    _print_outcome(outcome)
     print(f"Wrote {args.output}. Use it with --model {shlex.quote(str(args.output))}.")
     return 0
 
 
-def _check_output(output: Path, inputs: Sequence[Path], overwrite: bool) -> None:
-    """A folder is replaced whole, so it must hold nothing but an earlier pipeline."""
-    if not output.exists() or (output.is_dir() and not any(output.iterdir())):
-        if output.resolve() == Path.cwd():
-            raise AcosError("The output is the current folder. Name a new one in it.")
-        return
-    parts = {"config.cfg", "meta.json", "tokenizer", "vocab", "acos_generator"}
-    names = {path.name for path in output.iterdir()} - {".DS_Store"} if output.is_dir() else set()
-    if names != parts or any(p.resolve().is_relative_to(output.resolve()) for p in inputs):
-        raise AcosError(f"{output} holds something other than a trained model. Name a new folder.")
-    if not overwrite:
-        raise AcosError(f"{output} exists. Pass --overwrite to replace it.")
-
-
-def _name_domain(records: Sequence[Record], given: str | None) -> str:
-    named = sorted({record.domain for record in records if record.domain})
-    if given is None and len(named) > 1:
-        raise AcosError(
-            f"The labels are of several domains ({', '.join(named)}). Pass --domain to train on "
-            "them as one."
-        )
-    domain = next(iter(named), _DEFAULT_DOMAIN) if given is None else given.strip()
-    # spaCy's config changes a dollar sign each time that it is saved.
-    if domain in ("", AUTO) or "$" in domain:
-        raise AcosError(f"{domain!r} cannot be a domain's name. Name your field: --domain bikes")
-    for record in records:
-        record.domain = domain
-    return domain
-
-
-def _print_outcome(outcome: "Outcome", dev: Sequence[Record]) -> None:
+def _print_outcome(outcome: "Outcome") -> None:
     from ..training.run import LEAST_QUADS_TO_CALIBRATE
 
-    columns = {"After": outcome.after}
+    dev, columns = outcome.dev, {"After": outcome.after}
     if outcome.before:
         columns = {"Before": outcome.before.scores, **columns}
 

@@ -1,89 +1,99 @@
-"""spaCy's training loop on the packaged config, sized to the data."""
+"""The training loop, and its estimate of the time that is left.
 
-from collections.abc import Callable, Iterator
-from math import sqrt
+`spacy train` has a loop of spaCy's own, which takes its steps through the same `ResumePoint` and
+reports to the same `Progress`.
+"""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from spacy.language import Language
-from spacy.schemas import ConfigSchemaTraining
-from spacy.training.loop import create_train_batches, train_while_improving
-from spacy.util import fix_random_seed, load_config, registry, resolve_dot_names
-from thinc.api import Config
 from tqdm import tqdm
 
-from ..pipeline.factory import FACTORY
+from ..errors import rough_duration
+from .resuming import ResumePoint
 
-_CONFIGS = Path(__file__).parent.parent / "configs"
-_SENTENCES_IN_A_BATCH = 8
+if TYPE_CHECKING:
+    from .stepping import Stepper
 
-
-class Epochs(NamedTuple):
-    # For 200 sentences. Fewer need more passes, and more need fewer.
-    usual: int
-    least: int
-    most: int
-
-    def on(self, sentences: int) -> int:
-        return min(max(round(self.usual * sqrt(200 / sentences)), self.least), self.most)
+Log = Callable[[str], None]
+_SECONDS_TO_FIRST_ESTIMATE = 30
 
 
-T5_EPOCHS, SMALL_EPOCHS = Epochs(8, 3, 15), Epochs(14, 5, 30)
+def log_to_stderr(message: str) -> None:
+    tqdm.write(message, sys.stderr)
 
 
-class Plan(NamedTuple):
-    epochs: int
-    # In reviews, which is what spaCy's batcher counts.
-    batch_size: int
-    steps: int
+def take_steps(
+    stepper: "Stepper",
+    batches: Iterable[Sequence[Any]],
+    rates: Sequence[float],
+    *,
+    dropout: float,
+    adam: Mapping[str, Any],
+    resume_file: Path | None = None,
+    identity: object = None,
+    describe: Callable[[Any], object] = lambda example: example,
+    log: Log = log_to_stderr,
+) -> None:
+    """Take a step for each of the `batches`, at its learning rate in `rates`.
 
-    @classmethod
-    def of(cls, reviews: int, sentences: int, epochs: int) -> "Plan":
-        batch_size = max(1, round(_SENTENCES_IN_A_BATCH * reviews / sentences))
-        return cls(epochs, batch_size, epochs * -(-reviews // batch_size))
+    `dropout` goes to `stepper.accumulate`, and the settings in `adam` to `stepper.step`.
 
-
-def packaged_config() -> Config:
-    return load_config(_CONFIGS / "base.cfg").merge(load_config(_CONFIGS / "own_data.cfg"))
-
-
-def initialize(nlp: Language) -> Iterator[dict[str, Any]]:
-    """Checks the data. The result takes a step each time that it is advanced, and never scores."""
-    config = nlp.config.interpolate()
-    fix_random_seed(config["training"]["seed"])
-    training = registry.resolve(config["training"], schema=ConfigSchemaTraining)
-    (corpus,) = resolve_dot_names(config, [training["train_corpus"]])
-    nlp.initialize(lambda: corpus(nlp), sgd=training["optimizer"])
-    steps = train_while_improving(
-        nlp,
-        training["optimizer"],
-        create_train_batches(nlp, corpus, training["batcher"], training["max_epochs"]),
-        lambda: (0.0, {}),
-        dropout=training["dropout"],
-        # spaCy sums the losses between two evaluations.
-        eval_frequency=1,
-        accumulate_gradient=training["accumulate_gradient"],
-        patience=0,
-        max_steps=0,
-        exclude=[],
-        annotating_components=[],
-        before_update=None,
-    )
-    return (info["losses"] for _, info, _ in steps)
+    The state is saved in `resume_file`, which the caller deletes once the weights are safe. A run
+    that finds it passes over the steps that are done, and is refused unless they were the same.
+    That is judged by the `repr` of `identity`, which names the first weights, and of what
+    `describe` gives for each example. `log` gets the time that is left.
+    """
+    point = ResumePoint(resume_file, stepper, (identity, len(rates)), describe)
+    with closing(Progress(len(rates), log)) as progress:
+        for batch, rate in zip(batches, rates, strict=True):
+            losses = point.accumulate(batch, dropout)
+            point.step(learn_rate=rate, **adam)
+            progress.advance(point.steps_passed_over, losses)
 
 
-def take_steps(steps: Iterator[dict[str, Any]], total: int, tell: Callable[[str], None]) -> None:
-    """With a progress bar, or else a line for each tenth of the way."""
-    # Steps that an earlier run has done come with no loss.
-    first = next((i for i, losses in enumerate(steps) if losses.get(FACTORY)), total - 1)
-    if first:
-        tell(f"Going on from step {first:,} of {total:,}.")
-    with tqdm(total=total, initial=first + 1, unit=" steps", smoothing=0, disable=None) as bar:
-        began = monotonic()
-        for done, losses in enumerate(steps, first + 2):
-            bar.set_postfix_str(f"loss {losses.get(f'{FACTORY}_generation', 0):.3f}", refresh=False)
-            bar.update()
-            if bar.disable and not done % max(1, total // 10):
-                left = (monotonic() - began) / (done - first - 1) * (total - done)
-                tell(f"Step {done:,} of {total:,}, {tqdm.format_interval(left)} left.")
+class Progress:
+    """A bar on a terminal. Elsewhere, a line after half a minute and at each tenth of the way."""
+
+    def __init__(self, total: int, log: Log) -> None:
+        self._total, self._log, self._done = total, log, 0
+        self._bar: tqdm[Any] | None = None
+        self._has_estimated = False
+
+    def advance(self, steps_passed_over: int, losses: Mapping[str, float]) -> None:
+        """Count a step. The clock starts after the first one that this run took itself."""
+        self._done += 1
+        if self._done <= steps_passed_over:
+            return
+        if self._bar is None:
+            self._start()
+        elif self._bar.disable:
+            self._log_estimate()
+        else:
+            self._bar.set_postfix(losses, refresh=False)
+            self._bar.update()
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def _start(self) -> None:
+        if self._done > 1:
+            self._log(f"Going on from step {self._done - 1:,} of {self._total:,}.")
+        self._first, self._began = self._done, monotonic()
+        self._bar = tqdm(
+            total=self._total, initial=self._done, unit=" steps", smoothing=0, disable=None
+        )
+
+    def _log_estimate(self) -> None:
+        seconds, steps_left = monotonic() - self._began, self._total - self._done
+        is_tenth = not self._done % max(1, self._total // 10)
+        is_first = not self._has_estimated and seconds >= _SECONDS_TO_FIRST_ESTIMATE
+        if steps_left > 0 and (is_tenth or is_first):
+            left = rough_duration(seconds / (self._done - self._first) * steps_left)
+            self._log(f"Step {self._done:,} of {self._total:,}, about {left} left.")
+            self._has_estimated = True

@@ -1,11 +1,13 @@
 """Going on after a kill.
 
-spaCy's loop cannot start in the middle, but with the same seed it deals the same batches and rates
-again. So a resumed run passes over the steps that are done, and checks that they were the same.
+A run with the same seed deals the same batches and rates again. So a resumed run passes over the
+steps that are done, and checks that they were the same. That also suits spaCy's loop, which cannot
+start in the middle.
 """
 
 import hashlib
 import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import TYPE_CHECKING, Any
@@ -23,12 +25,39 @@ SECONDS_BETWEEN_SAVES = 120
 
 
 class ResumePoint:
-    def __init__(self, path: Path, trainer: "Stepper", start: object) -> None:
-        """`start` identifies the first weights and the settings."""
-        self._path, self._trainer = path, trainer
+    """Every step goes through here to the trainer, unless an earlier run has taken it."""
+
+    def __init__(
+        self,
+        path: Path | None,
+        trainer: "Stepper",
+        start: object,
+        describe: Callable[[Any], object] = lambda example: example,
+    ) -> None:
+        """With no `path`, nothing is saved. The `repr` of `start` identifies the first weights and
+        the settings, and that of what `describe` gives identifies an example."""
+        self._path, self._trainer, self._describe = path, trainer, describe
         self._history = hashlib.sha256(repr(start).encode())
         self._steps, self._first_step, self._saved_at = 0, "", time.monotonic()
-        self._stored = self._read() if path.exists() else None
+        self._stored = _read(path) if path and path.exists() else None
+        self.steps_passed_over = 0
+
+    def accumulate(self, batch: Sequence[Any], dropout: float) -> dict[str, float]:
+        """The trainer's losses on `batch` at this `dropout`, or none where it is passed over."""
+        if not batch:
+            return {}
+        if self._path:
+            self.record((list(map(self._describe, batch)), dropout))
+        return {} if self.is_catching_up else self._trainer.accumulate(batch, dropout)
+
+    def step(self, **adam: Any) -> None:
+        """`adam` has the arguments of the trainer's `step`."""
+        if self.is_catching_up:
+            self.steps_passed_over += 1
+        else:
+            self._trainer.step(**adam)
+        self.record(adam)
+        self.end_step()
 
     @property
     def is_catching_up(self) -> bool:
@@ -42,8 +71,8 @@ class ResumePoint:
         if self._steps == 1:
             self._first_step = self._history.hexdigest()
         if self._stored is None:
-            if time.monotonic() - self._saved_at >= SECONDS_BETWEEN_SAVES:
-                self._save()
+            if self._path and time.monotonic() - self._saved_at >= SECONDS_BETWEEN_SAVES:
+                self._save(self._path)
         elif self._steps == self._stored["steps"]:
             self._restore(self._stored["history"], self._stored["trainer"])
             self._stored = None
@@ -59,7 +88,7 @@ class ResumePoint:
             )
         self._trainer.load_state(state)
 
-    def _save(self) -> None:
+    def _save(self, path: Path) -> None:
         state = {
             "format_version": FORMAT_VERSION,
             "steps": self._steps,
@@ -67,15 +96,16 @@ class ResumePoint:
             "history": self._history.hexdigest(),
             "trainer": self._trainer.state(),
         }
-        with replacing(self._path) as unfinished:
+        with replacing(path) as unfinished:
             torch.save(state, unfinished)
         self._saved_at = time.monotonic()
 
-    def _read(self) -> dict[str, Any]:
-        try:
-            stored = dict(torch.load(self._path, map_location="cpu", weights_only=True))
-            version = stored["format_version"]
-        except (RuntimeError, EOFError, KeyError, IndexError, OSError, UnpicklingError):
-            raise AcosError(f"{self._path} is damaged. Delete it to start anew.") from None
-        check_version(version, FORMAT_VERSION, str(self._path))
-        return stored
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        stored = dict(torch.load(path, map_location="cpu", weights_only=True))
+        version = stored["format_version"]
+    except (RuntimeError, EOFError, KeyError, IndexError, OSError, UnpicklingError):
+        raise AcosError(f"{path} is damaged. Delete it to start anew.") from None
+    check_version(version, FORMAT_VERSION, str(path))
+    return stored

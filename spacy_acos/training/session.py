@@ -51,17 +51,14 @@ class TrainingSession:
         self._model, self._get_passages = start, get_passages
         self._domain, self._settings = domain, settings
         self._default_domain = default_domain(domain, start.stored_spec)
-        self._trainer: Stepper | None = None
-        self._resume_point: ResumePoint | None = None
         self._is_small = bool(start.stored_spec and start.stored_spec.decoder == SMALL)
         self._weights_changed = self._has_seen_gold = False
-        self.steps_passed_over = 0
         # The training passages, until dev data has been checked against them.
         self._trained_keys: set[str] = set()
 
     def current_model(self) -> LoadedModel:
         """The same object until the next step, so that its engine is built once."""
-        if self._trainer and self._weights_changed:
+        if self._weights_changed:
             spec = self._model.spec
             languages = spec.small_languages if self._is_small else []
             self._model = replace(
@@ -69,18 +66,18 @@ class TrainingSession:
                 given_checkpoint=self._model.checkpoint,
                 # Calibration was fitted to the old weights. A trained T5 has no small model.
                 given_spec=replace(spec, calibration={}, small_languages=languages),
-                trained_weights=self._trainer.weights,
+                trained_weights=self.trainer.weights,
             )
             self._weights_changed = False
         return self._model
 
-    def prepare(self, examples: Sequence[Example]) -> None:
-        """Learn the data's labels, and check it."""
+    def prepare(self, examples: Sequence[Example]) -> list[GoldPassage]:
+        """Learn the labels of `examples`, check them, and give their passages."""
         gold = [item for example in examples for item in self._gold(example.reference)]
         if not gold:
             # nlp.initialize() with no data passes one made-up example.
             if [example.text for example in examples] == ["x y z "] and self._model.stored_spec:
-                return
+                return []
             raise AcosError(_NO_GOLD)
         self._check_decoder()
         spec = extend_spec(self._model.stored_spec, gold, self._settings)
@@ -92,7 +89,10 @@ class TrainingSession:
         check_has_facts(distinct)
         self._has_seen_gold = True
         self._trained_keys = {item.passage.key for item in distinct}
-        self._start_trainer()
+        self._weights_changed = True
+        # Now, so that bad settings or a damaged resume file stop the run before its first step.
+        _ = self._resume_point
+        return gold
 
     def check_dev(self, dev: Sequence[Doc]) -> None:
         """Once, when the first data is scored. spaCy's loop does that after its first step."""
@@ -103,23 +103,19 @@ class TrainingSession:
             self._trained_keys = set()
 
     def accumulate(self, examples: Sequence[Example], dropout: float) -> dict[str, float]:
-        """Add the examples' gradient, and give the losses."""
+        """Add the gradient of `examples` at this `dropout`, and give the losses."""
         docs = [example.reference for example in examples]
         self._has_seen_gold = self._has_seen_gold or any(map(gold_windows, docs))
         if not self._has_seen_gold:
             raise AcosError(_NO_GOLD)
-        batch = self._small_batch(docs) if self._is_small else self._t5_batch(docs)
-        if not batch:
-            return {"total": 0.0}
-        trainer = self._trainer or self._start_trainer()
-        if self._resume_point:
-            self._resume_point.record((batch, dropout))
-            if self._resume_point.is_catching_up:
-                return {"total": 0.0}
-        losses = trainer.accumulate(batch, dropout)
+        losses = self._resume_point.accumulate(self.batch(docs), dropout)
         # The small model has only the first of the losses.
         weighted = zip(self._settings.loss_weights, losses.values(), strict=False)
-        return {"total": sum(weight * loss for weight, loss in weighted), **losses}
+        return {"total": sum((weight * loss for weight, loss in weighted), 0.0), **losses}
+
+    def batch(self, docs: Sequence[Doc]) -> Sequence[Any]:
+        """The gold `docs` as the trainer's examples."""
+        return self._small_batch(docs) if self._is_small else self._t5_batch(docs)
 
     def _t5_batch(self, docs: Sequence[Doc]) -> list[TokenizedExample]:
         found = [views for doc in docs for views in self._tokenizer.tokenize(doc, self._gold)]
@@ -132,26 +128,18 @@ class TrainingSession:
     def _small_batch(self, docs: Sequence[Doc]) -> list["SmallExample"]:
         from .small_examples import from_gold
 
-        network = (self._trainer or self._start_trainer()).weights
+        network = self.trainer.weights
         return [example for doc in docs for example in from_gold(self._gold(doc), network)]
 
     def step(self, optimizer: Optimizer) -> None:
-        """Thinc's optimizer gives the settings and the schedule, and torch's AdamW the step."""
-        if not self._trainer:
-            return
-        adam: dict[str, Any] = {
-            "learn_rate": optimizer.learn_rate,
-            "betas": (optimizer.b1, optimizer.b2),
-            "eps": optimizer.eps,
-            "weight_decay": optimizer.L2,
-            "grad_clip": optimizer.grad_clip,
-        }
-        self._trainer.step(**adam)
-        if self._resume_point:
-            self.steps_passed_over += self._resume_point.is_catching_up
-            self._resume_point.record(adam)
-            self._resume_point.end_step()
-        self._weights_changed = True
+        """Thinc's `optimizer` gives the settings and the schedule, and torch's AdamW the step."""
+        if self._has_seen_gold:
+            self._resume_point.step(learn_rate=optimizer.learn_rate, **adam_settings(optimizer))
+            self._weights_changed = True
+
+    @property
+    def steps_passed_over(self) -> int:
+        return self._resume_point.steps_passed_over if self._has_seen_gold else 0
 
     @cached_property
     def _tokenizer(self) -> GoldTokenizer:
@@ -164,21 +152,33 @@ class TrainingSession:
         if (spec := self._model.stored_spec) and spec.decoder == POINTER:
             raise AcosError('The fast model cannot be trained. Start from "bundled" or "small".')
 
-    def _start_trainer(self) -> "Stepper":
+    @cached_property
+    def trainer(self) -> "Stepper":
         self._check_decoder()
         model, settings = self._model, self._settings
         device = choose_device(model.settings.device)
         if self._is_small:
             from .small_trainer import SmallTrainer
 
-            self._trainer = SmallTrainer.from_model(model, device)
-        else:
-            from .trainer import Trainer
+            return SmallTrainer.from_model(model, device)
+        from .trainer import Trainer
 
-            shortlist = model.verbalizer.shortlist if settings.short_output else None
-            self._trainer = Trainer(model.checkpoint, device, settings, shortlist=shortlist)
-        self._weights_changed = True
-        if settings.resume_file:
-            start = model.checkpoint.fingerprint, replace(settings, resume_file=None)
-            self._resume_point = ResumePoint(Path(settings.resume_file), self._trainer, start)
-        return self._trainer
+        shortlist = model.verbalizer.shortlist if settings.short_output else None
+        return Trainer(model.checkpoint, device, settings, shortlist=shortlist)
+
+    @cached_property
+    def _resume_point(self) -> ResumePoint:
+        if not (path := self._settings.resume_file):
+            return ResumePoint(None, self.trainer, None)
+        start = self._model.checkpoint.fingerprint, replace(self._settings, resume_file=None)
+        return ResumePoint(Path(path), self.trainer, start)
+
+
+def adam_settings(optimizer: Optimizer) -> dict[str, Any]:
+    """Those of thinc's `optimizer`, but for the learning rate, by torch's names."""
+    return {
+        "betas": (optimizer.b1, optimizer.b2),
+        "eps": optimizer.eps,
+        "weight_decay": optimizer.L2,
+        "grad_clip": optimizer.grad_clip,
+    }

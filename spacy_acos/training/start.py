@@ -11,11 +11,13 @@ from ..corpus.record import Record, quads_of
 from ..doc.char_quad import ELEMENTS, CharQuad, elements_of
 from ..doc.storage import read_windows, write_windows
 from ..model.checkpoint import BUNDLED, SMALL
+from ..model.loaded import LoadedModel
 from ..model.spec import ModelSpec
 from ..pipeline.loading import generator_of, load_pipeline
 from ..text.domains import GENERAL
 from .evaluation import predict
 from .schemes import has_foreign_text
+from .split import Split
 
 
 class Baseline(NamedTuple):
@@ -28,9 +30,8 @@ def usual_start(labelled: Sequence[Record]) -> str:
     return SMALL if has_foreign_text([record.text for record in labelled]) else BUNDLED
 
 
-def is_small(model: str) -> bool:
-    spec = generator_of(load_pipeline(model)).loaded_model.stored_spec
-    return spec is not None and spec.decoder == SMALL
+def is_small(model: LoadedModel) -> bool:
+    return model.stored_spec is not None and model.stored_spec.decoder == SMALL
 
 
 def knows_scheme(spec: ModelSpec, domain: str, quads: Sequence[CharQuad]) -> bool:
@@ -56,10 +57,10 @@ def for_one_domain(spec: ModelSpec, domain: str, quads: Sequence[CharQuad]) -> M
 
 
 def score_untrained(
-    model: str, device: str, domain: str, train: Sequence[Record], dev: Sequence[Record]
+    model: str, spec: ModelSpec | None, device: str, split: Split
 ) -> Baseline | None:
-    """The best that the first model does with no training. None if it cannot read the data."""
-    spec = generator_of(load_pipeline(model)).loaded_model.stored_spec
+    """The best that `model` does on `split.dev` with no training, if its `spec` can read that."""
+    train, dev, domain = split
     quads = quads_of(train)
     categories = sorted({quad.category for quad in quads if quad.category})
     settings: dict[str, Any] = {"domain": domain}

@@ -61,5 +61,5 @@ def test_a_killed_run_goes_on_and_ends_as_an_unbroken_one(train, monkeypatch, ki
 )
 def test_refusals_come_before_any_training(train, options, message):
     error = train(options, 2).err
-    assert message in error.splitlines()[-1] and "Training on" not in error
+    assert message in error.splitlines()[-1] and "Training for" not in error
     assert [path.name for path in Path().iterdir()] == ["labels.csv"]

@@ -1,7 +1,6 @@
 """The research commands from end to end, with a tiny model on the project's own sample."""
 
 import json
-import re
 import shutil
 import sys
 from pathlib import Path
@@ -9,12 +8,10 @@ from pathlib import Path
 import pytest
 
 from research import experiments, new_domain, prepare, scoring, tsne
-from research.methods import CONFIGS, Scale
-from research.runs import Run
+from research.methods import CONFIGS
 from spacy_acos import AcosError
 from spacy_acos.corpus.reading import read_records
 from spacy_acos.model.t5.fast_engine import FastEngine
-from spacy_acos.training import resuming
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::spacy_acos.AcosWarning")]
 
@@ -93,27 +90,3 @@ def test_a_kept_model_is_not_trained_again_and_another_is_removed(run, tiny_t5):
     assert "Training" not in run(tsne, *scale, "--methods", "no-scl")
     run(experiments, *cell, "gen-scl-nat")
     assert [path.parent.parent.name for path in Path("training").rglob("model-last")] == ["no-scl"]
-
-
-def test_the_bar_of_a_resumed_run_starts_after_the_steps_that_were_done(
-    run, tiny_t5, monkeypatch, capsys
-):
-    prepare.ensure_prepared("restaurant", "")
-    cell = Run(Scale(str(tiny_t5), epochs=6), "restaurant", "no-scl", 0)
-    save = resuming.ResumePoint._save
-
-    def stop_after_three(point):
-        save(point)
-        if point._steps == 3:
-            raise KeyboardInterrupt
-
-    def first_count():
-        return re.search(r"(\d+)/\d+ \[00:00<\?, \? steps/s", capsys.readouterr().err)[1]
-
-    monkeypatch.setattr(resuming, "SECONDS_BETWEEN_SAVES", 0)
-    monkeypatch.setattr(resuming.ResumePoint, "_save", stop_after_three)
-    with pytest.raises(KeyboardInterrupt):
-        cell.pipeline("cpu")
-    assert first_count() == "1"
-    cell.pipeline("cpu")
-    assert first_count() == "4"

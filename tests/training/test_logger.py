@@ -10,7 +10,7 @@ from spacy.util import load_config
 
 from research.configs import BASE
 from spacy_acos.corpus.docs import read_examples, write_docs
-from spacy_acos.training import logger, resuming
+from spacy_acos.training import logger, loop, resuming
 
 pytestmark = pytest.mark.filterwarnings("ignore::spacy_acos.AcosWarning")
 
@@ -32,7 +32,7 @@ def run(tiny_t5, gold, tmp_path):
             "training.optimizer.learn_rate.learn_rate": 0.01,
         }
         log = StringIO()
-        train(init_nlp(load_config(BASE, overrides | more)), tmp_path, stdout=log)
+        train(init_nlp(load_config(BASE, overrides | more)), tmp_path, stdout=log, stderr=log)
         return log.getvalue()
 
     return run
@@ -52,19 +52,21 @@ def test_a_last_step_that_spacy_scored_is_not_scored_again(run):
 
 
 def test_an_interrupted_run_stops_without_scoring(run, monkeypatch):
-    def interrupt(self):
-        raise KeyboardInterrupt
+    steps = count()
 
-    monkeypatch.setattr(logger._Log, "_tell_time", interrupt)
-    monkeypatch.setattr(logger, "score_last_step", pytest.fail)
+    def interrupt(progress, *_):
+        if next(steps):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(loop.Progress, "advance", interrupt)
+    monkeypatch.setattr(logger._Log, "_score_last_step", pytest.fail)
     with pytest.raises(KeyboardInterrupt):
         run(3)
 
 
-def test_the_time_left_is_told_once(run, monkeypatch):
-    monkeypatch.setattr(logger, "monotonic", count(step=60).__next__)
-    told = [line for line in run(16).splitlines() if "in all" in line]
-    assert told == ["16 steps in all, which leaves about 5 minutes."]
+def test_the_time_left_is_logged(run, monkeypatch):
+    monkeypatch.setattr(loop, "monotonic", count(step=60).__next__)
+    assert "Step 2 of 7, about 5 minutes left." in run(7).splitlines()
 
 
 def test_a_resumed_run_logs_the_losses_of_its_own_steps(run, tmp_path, monkeypatch):

@@ -1,10 +1,10 @@
 import pytest
 
-from spacy_acos import AcosError
+from spacy_acos import AcosError, AcosWarning
 from spacy_acos.corpus.record import Record, quads_of
 from spacy_acos.doc.char_quad import CharQuad
-from spacy_acos.training.loop import T5_EPOCHS, Plan
-from spacy_acos.training.split import hold_out
+from spacy_acos.training.schedule import T5_EPOCHS, Plan
+from spacy_acos.training.split import hold_out, split_labels
 
 
 def review(text, category="A"):
@@ -31,6 +31,22 @@ def test_the_order_of_the_rows_does_not_choose_the_dev_set():
 def test_too_few_texts():
     with pytest.raises(AcosError, match="1 distinct text. Training needs at least 10"):
         hold_out([review("same")] * 30, 0)
+
+
+def test_texts_that_lack_a_category_are_faults_for_t5_and_never_dev_texts():
+    records = [review(f"text {i}", "A" if i % 2 else None) for i in range(40)]
+
+    def split(needs_categories, skip_bad=False):
+        return split_labels(
+            records, None, "bikes", 0, needs_categories=needs_categories, skip_bad=skip_bad
+        )
+
+    train, dev, _ = split(False)
+    assert len(train) + len(dev) == 40 and {x.category for x in quads_of(dev)} == {"A"}
+    with pytest.raises(AcosError, match="file: a quad has no category"):
+        split(True)
+    with pytest.warns(AcosWarning, match="Skipping 20"):
+        assert [len(side) for side in split(True, skip_bad=True)[:2]] == [16, 4]
 
 
 def test_a_batch_counts_sentences_and_more_data_gets_fewer_epochs():
