@@ -2,7 +2,9 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from ..doc.char_quad import TERMS
 from ..errors import AcosError
@@ -24,6 +26,13 @@ def _is_file_name(word: str) -> bool:
     return suffix in (*FILE_FORMATS, "json", "gz") and (" " not in word or os.path.isfile(word))
 
 
+def _row(quad: dict[str, Any], elements: Sequence[str]) -> list[str]:
+    blanks = dict.fromkeys(TERMS, "(implicit)")
+    if quad["referent"]:
+        blanks["aspect"] = f"{quad['referent']} (earlier)"
+    return [*(quad[name] or blanks.get(name, "") for name in elements), f"{quad['score']:.2f}"]
+
+
 def run(args: Namespace) -> int:
     text = readable(" ".join(args.text))
     if name := next(filter(_is_file_name, args.text), None):
@@ -34,14 +43,7 @@ def run(args: Namespace) -> int:
         raise AcosError(fault)
     nlp = load_pipeline(**model_settings(args))
     doc, elements = nlp(make_doc(nlp, text)), generator_of(nlp).elements
-    quads = [quad.to_dict() for quad in doc._.quads]
-    rows = [
-        [
-            *(quad[n] or ("(implicit)" if n in TERMS else "") for n in elements),
-            f"{quad['score']:.2f}",
-        ]
-        for quad in quads
-    ]
+    rows = [_row(quad.to_dict(), elements) for quad in doc._.quads]
     header = [name.upper() for name in (*elements, "score")]
     language = language_of_doc(doc)
     if rows or not language:

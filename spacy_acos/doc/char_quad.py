@@ -1,6 +1,6 @@
 """A quad as plain values: what is stored, read from files and passed between the steps."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 Range = tuple[int, int]
@@ -44,18 +44,25 @@ class CharQuad(NamedTuple):
             return False
         return all(map(overlap, self.ranges, other.ranges))
 
-    def shift(self, by: int) -> "CharQuad":
-        aspect, opinion, referent = self.aspect, self.opinion, self.referent
+    def moved(self, move: Callable[[Range], Range]) -> "CharQuad":
         return self._replace(
-            aspect=aspect and (aspect[0] + by, aspect[1] + by),
-            opinion=opinion and (opinion[0] + by, opinion[1] + by),
-            referent=referent and (referent[0] + by, referent[1] + by),
+            aspect=self.aspect and move(self.aspect),
+            opinion=self.opinion and move(self.opinion),
+            referent=self.referent and move(self.referent),
         )
+
+    def shift(self, by: int) -> "CharQuad":
+        return self.moved(lambda chars: (chars[0] + by, chars[1] + by))
+
+    def resolved(self) -> "CharQuad":
+        """With its referent as its aspect."""
+        return self._replace(aspect=self.referent, referent=None) if self.referent else self
 
 
 def elements_of(quads: Iterable[CharQuad]) -> tuple[str, ...]:
     """The task that labelled data is for: the elements that it fills at least once."""
-    filled = {name for quad in quads for name in ELEMENTS if getattr(quad, name) is not None}
+    resolved = map(CharQuad.resolved, quads)
+    filled = {name for quad in resolved for name in ELEMENTS if getattr(quad, name) is not None}
     return tuple(name for name in ELEMENTS if name in filled)
 
 

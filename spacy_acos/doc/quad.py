@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from typing import Any, NamedTuple, NotRequired, cast
@@ -22,12 +22,15 @@ from .char_quad import (
     in_text_order,
     stripped,
 )
+from .referents import checked_sentence
 from .span_group import covering_span, refresh_span_groups
 from .storage import EXTENSION, Window, read_windows, write_windows
 from .storage.entries import get_plain, set_plain, watch
 from .storage.window import uncovered
 
 _SPANS = (*TERMS, "sent", "referent")
+# The text, start and end of one of those.
+_Words = tuple[str, int, int]
 
 
 # Before Python 3.12, pydantic takes only this TypedDict, and services describe answers with it.
@@ -53,18 +56,6 @@ class QuadDict(TypedDict):
     category_fit: NotRequired[float]
 
 
-class _Piece(NamedTuple):
-    """The exact characters of a term or a sentence."""
-
-    text: str
-    start: int
-    end: int
-
-
-# A quad with its pieces, by the names in _SPANS. An implicit term has none.
-_Located = tuple[CharQuad, dict[str, _Piece]]
-
-
 @dataclass(frozen=True)
 class Quad:
     """One opinion. A term is None where it is implicit, and so is an element the task lacks."""
@@ -75,8 +66,8 @@ class Quad:
     sentiment: str | None = None
     score: float = 1.0
     sent: Span | None = None
-    # A Span covers whole tokens, so the exact characters are kept beside it.
-    _exact: Mapping[str, tuple[Span, _Piece]] = field(
+    # A Span covers whole tokens, so its exact text and offsets are kept beside it.
+    _exact: Mapping[str, tuple[Span, _Words]] = field(
         default_factory=dict, repr=False, compare=False
     )
     # Where `category` is one of the user's own: the model's, and how well the user's fits.
@@ -86,25 +77,23 @@ class Quad:
     referent: Span | None = None
 
     def to_dict(self) -> QuadDict:
-        pieces = {}
+        words = {}
         for name in _SPANS:
             if (span := getattr(self, name)) is not None:
-                # dataclasses.replace may have given the quad another span.
-                known, piece = self._exact.get(name, (None, None))
-                if piece is None or known is not span:
-                    piece = _Piece(span.text, span.start_char, span.end_char)
-                pieces[name] = piece
-        return cast(QuadDict, _as_dict(self, pieces))
+                words[name] = span.text, span.start_char, span.end_char
+        # dataclasses.replace may have given the quad another span.
+        words |= {name: x for name, (span, x) in self._exact.items() if span is getattr(self, name)}
+        return cast(QuadDict, _as_dict(self, words))
 
 
 def quad_dicts(text: str, windows: Iterable[Window]) -> list[dict[str, Any]]:
-    """`to_dict()` values with no Doc, in the order of the windows and of their quads."""
-    return [_as_dict(*located) for window in windows for located in _locate(text, window)]
+    """`to_dict()` values with no Doc, for the quads of `windows` on `text`, in their order."""
+    return [_as_dict(quad, _words(text, quad, x)) for x in windows for quad in x.quads]
 
 
-def _as_dict(quad: Quad | CharQuad, pieces: Mapping[str, _Piece]) -> dict[str, Any]:
+def _as_dict(quad: Quad | CharQuad, words: Mapping[str, _Words]) -> dict[str, Any]:
     def placed(name: str) -> dict[str, Any]:
-        text, start, end = pieces.get(name, (None, None, None))
+        text, start, end = words.get(name, (None, None, None))
         return {name: text, f"{name}_start": start, f"{name}_end": end}
 
     fields = {
@@ -121,34 +110,31 @@ def _as_dict(quad: Quad | CharQuad, pieces: Mapping[str, _Piece]) -> dict[str, A
     return fields
 
 
-def _locate(text: str, window: Window) -> Iterator[_Located]:
-    sent = _Piece(text[window.start : window.end], window.start, window.end)
-    for quad in window.quads:
-        terms = ((name, getattr(quad, name)) for name in (*TERMS, "referent"))
-        pieces = {name: _Piece(text[slice(*chars)], *chars) for name, chars in terms if chars}
-        yield quad, pieces | {"sent": sent}
+def _words(text: str, quad: CharQuad, window: Window) -> dict[str, _Words]:
+    ranges = quad.aspect, quad.opinion, (window.start, window.end), quad.referent
+    return {name: (text[slice(*x)], *x) for name, x in zip(_SPANS, ranges, strict=True) if x}
 
 
-def _locate_all(doc: Doc) -> list[_Located]:
-    text = doc.text
-    ordered = (replace(window, quads=in_text_order(window.quads)) for window in read_windows(doc))
-    return [located for window in ordered for located in _locate(text, window)]
-
-
-def _build_quad(doc: Doc, quad: CharQuad, pieces: dict[str, _Piece]) -> Quad:
-    exact = {name: (covering_span(doc, (x.start, x.end)), x) for name, x in pieces.items()}
+def _build_quad(doc: Doc, text: str, quad: CharQuad, window: Window) -> Quad:
+    exact = {name: (covering_span(doc, x[1:]), x) for name, x in _words(text, quad, window).items()}
     spans: dict[str, Any] = {name: span for name, (span, _) in exact.items()}
     return Quad(**quad._asdict() | spans, _exact=exact)
 
 
+def _stored_quads(doc: Doc) -> list[tuple[CharQuad, Window]]:
+    return [(quad, window) for window in read_windows(doc) for quad in in_text_order(window.quads)]
+
+
 def get_quads(doc: Doc) -> list[Quad]:
-    return [_build_quad(doc, *located) for located in _locate_all(doc)]
+    text = doc.text
+    return [_build_quad(doc, text, *stored) for stored in _stored_quads(doc)]
 
 
 class _Index(NamedTuple):
     """Lets each sentence of a long Doc find its quads without reading all of them."""
 
-    quads: list[_Located]
+    text: str
+    quads: list[tuple[CharQuad, Window]]
     # Each quad's start, end and place in `quads`, sorted.
     extents: list[tuple[int, int, int]]
     is_current: Callable[[Doc], bool]
@@ -160,21 +146,21 @@ _INDEXES: WeakKeyDictionary[Doc, _Index] = WeakKeyDictionary()
 def _index_of(doc: Doc) -> _Index:
     index = _INDEXES.get(doc)
     if index is None or not index.is_current(doc):
-        quads, extents = _locate_all(doc), []
-        for place, (_, pieces) in enumerate(quads):
-            needed = [pieces[name] for name in TERMS if name in pieces] or [pieces["sent"]]
-            extents.append((*extent(stripped(x.text, x.start) for x in needed), place))
-        index = _INDEXES[doc] = _Index(quads, sorted(extents), watch(doc))
+        text, quads, extents = doc.text, _stored_quads(doc), []
+        for place, (quad, window) in enumerate(quads):
+            needed = quad.ranges or [(window.start, window.end)]
+            extents.append((*extent(stripped(text[a:b], a) for a, b in needed), place))
+        index = _INDEXES[doc] = _Index(text, quads, sorted(extents), watch(doc))
     return index
 
 
 def get_span_quads(span: Span) -> list[Quad]:
     """Those whose terms are all in the span. One with no term needs its whole sentence there."""
-    quads, extents, _ = _index_of(span.doc)
+    text, quads, extents, _ = _index_of(span.doc)
     first = bisect_left(extents, span.start_char, key=itemgetter(0))
     near = extents[first : bisect_right(extents, span.end_char, key=itemgetter(0))]
     places = sorted(place for _, end, place in near if end <= span.end_char)
-    return [_build_quad(span.doc, *quads[place]) for place in places]
+    return [_build_quad(span.doc, text, *quads[place]) for place in places]
 
 
 def _refuse_span_quads(span: Span, quads: Any) -> None:
@@ -227,7 +213,7 @@ def _checked_quad(text: str, given: Quad | Mapping[str, Any]) -> tuple[CharQuad,
         None if fit is None else float(fit),
         referent,
     )
-    return quad, sent
+    return quad, checked_sentence(text, quad, sent)
 
 
 def _checked_range(text: str, fields: Mapping[str, Any], name: str) -> Range | None:

@@ -23,11 +23,16 @@ def create_scorer() -> Callable[..., dict[str, Any]]:
 
 
 def score_quads(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
-    overall, plain, noisy, total = PRFScore(), 0, 0, 0
+    """The scores of `examples`. Those with referents as aspects need gold that has a referent."""
+    overall, resolved, has_referents = PRFScore(), PRFScore(), False
+    plain = noisy = total = 0
     kinds = {kind: PRFScore() for kind in SPLITS}
     elements: dict[str, PRFScore] = defaultdict(PRFScore)
     for example in examples:
-        for quads, gold, predicted in _sentences(example):
+        for quads, gold, predicted in _sentences(example, _resolved_key):
+            resolved.score_set(predicted, gold)
+            has_referents |= any(quad.referent for quad in quads)
+        for quads, gold, predicted in _sentences(example, key_of):
             total += 1
             overall.score_set(predicted, gold)
             # As in table 3, a split holds every sentence with a quad of its kind.
@@ -43,20 +48,25 @@ def score_quads(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         return {"acos_p": None, "acos_r": None, "acos_f": None}
     is_quads = "aspect" in elements and "opinion" in elements
     return {
-        **{f"acos_{name}": value for name, value in _prf(overall).items()},
+        **_prf(overall, "acos_"),
+        **(_prf(resolved, "acos_with_referents_") if has_referents else {}),
         "acos_per_type": {k: _prf(s) for k, s in kinds.items() if is_quads and s.tp + s.fn},
         "acos_per_element": {name: _prf(elements[name]) for name in ELEMENTS if name in elements},
         "acos_false_alarms": noisy / plain if plain else None,
     }
 
 
-def _prf(score: PRFScore) -> dict[str, float]:
-    return {"p": score.precision, "r": score.recall, "f": score.fscore}
+def _prf(score: PRFScore, prefix: str = "") -> dict[str, float]:
+    return {f"{prefix}p": score.precision, f"{prefix}r": score.recall, f"{prefix}f": score.fscore}
 
 
 def key_of(quad: CharQuad, text: str) -> Key:
     aspect, opinion = (text[slice(*c)] if c else None for c in (quad.aspect, quad.opinion))
     return _key(aspect, quad.category, opinion, quad.sentiment)
+
+
+def _resolved_key(quad: CharQuad, text: str) -> Key:
+    return key_of(quad.resolved(), text)
 
 
 def _key(
@@ -65,7 +75,9 @@ def _key(
     return aspect and normalize(aspect).key, category, opinion and normalize(opinion).key, sentiment
 
 
-def _sentences(example: Example) -> Iterator[tuple[list[CharQuad], set[Key], set[Key]]]:
+def _sentences(
+    example: Example, key: Callable[[CharQuad, str], Key]
+) -> Iterator[tuple[list[CharQuad], set[Key], set[Key]]]:
     """Gold quads, gold keys and predicted keys, for each stretch that the gold tells apart."""
     stretches: list[tuple[int, int, list[CharQuad]]] = []
     for window in gold_windows(example.reference):
@@ -77,24 +89,24 @@ def _sentences(example: Example) -> Iterator[tuple[list[CharQuad], set[Key], set
     if not stretches:
         return
     found: dict[int, set[Key]] = defaultdict(set)
-    for position, window_start, key in _predictions(example.predicted):
+    for position, window_start, predicted in _predictions(example.predicted, key):
         inside = (i for i, (start, end, _) in enumerate(stretches) if start <= position < end)
         # In an annotated Doc, a sentence with no gold has no opinion.
-        found[next(inside, -1 - window_start)].add(key)
+        found[next(inside, -1 - window_start)].add(predicted)
     text = example.reference.text
     for i, (_, _, quads) in enumerate(stretches):
-        yield quads, {key_of(quad, text) for quad in quads}, found.pop(i, set())
+        yield quads, {key(quad, text) for quad in quads}, found.pop(i, set())
     for keys in found.values():
         yield [], set(), keys
 
 
-def _predictions(doc: Doc) -> Iterator[tuple[int, int, Key]]:
+def _predictions(doc: Doc, key: Callable[[CharQuad, str], Key]) -> Iterator[tuple[int, int, Key]]:
     text = doc.text
     for window in read_windows(doc):
         for quad in window.quads:
             position = quad.ranges[0][0] if quad.ranges else window.start
-            yield position, window.start, key_of(quad, text)
+            yield position, window.start, key(quad, text)
         for note in window.notes:
             if note["kind"] == "unplaced":
-                key = _key(note["aspect"], note["category"], note["opinion"], note["sentiment"])
-                yield window.start, window.start, key
+                terms = note["aspect"], note["category"], note["opinion"], note["sentiment"]
+                yield window.start, window.start, _key(*terms)

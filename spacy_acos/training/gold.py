@@ -72,6 +72,8 @@ def gold_passages(doc: Doc, get_passages: PassageGetter, domain: str | None) -> 
     for start, end in ranges:
         quads = [quad for chars, quad in located if overlap((start, end), chars)]
         quads = [x for x in quads if all(overlap((start, end), term) for term in x.ranges)]
+        # A passage of several sentences may hold the referent, which is its aspect there.
+        quads = [x.resolved() if x.referent and x.referent[0] >= start else x for x in quads]
         passage = normalize(text[start:end], start)
         if quads or passage.has_content:
             gold.append(GoldPassage(passage, quads, text, domain, origin))

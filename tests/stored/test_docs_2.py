@@ -31,3 +31,8 @@ def test_json():
     assert read_windows(doc) == WINDOWS
     doc._.quads = doc._.quads[1:]
     assert [span.text for span in doc.spans["opinions"]] == ["rusted"]
+
+
+def test_it_has_no_referents():
+    whole, _ = DocBin().from_disk(STORED / "docs.spacy").get_docs(spacy.blank("en").vocab)
+    assert [quad.to_dict()["referent"] for quad in whole._.quads] == [None, None]

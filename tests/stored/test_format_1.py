@@ -24,6 +24,7 @@ def test_a_training_corpus():
         (REVIEW, "bikes", QUADS),
         ("I ride it to work.", "bikes", []),
     ]
+    assert [quad.referent for quad in docs[0]._.quads] == [None, None]
 
 
 def test_a_trained_pipeline():

@@ -98,6 +98,8 @@ def _arc(text: str, quad: CharQuad, tone: str, elements: tuple[str, ...], is_rtl
 def _node(text: str, quad: CharQuad, name: str, elements: tuple[str, ...]) -> _Node:
     chars, is_predicted = getattr(quad, name), name in elements
     term = text[slice(*chars)] if chars else "[implicit]" if is_predicted else "[sentence]"
+    if name == "aspect" and quad.referent:
+        term = f"{text[slice(*quad.referent)]} [earlier]"
     tag = quad.category if name == "aspect" and quad.category else name if is_predicted else ""
     return _Node(*(_LINE.findall(x) for x in (term, tag)))
 

@@ -69,4 +69,6 @@ def _captions(
         return
     implicit = [name for name in TERMS if name in elements and not getattr(quad, name)]
     note = f"[implicit {implicit[0]}]" if quad.ranges and implicit else None
+    if quad.referent:
+        note = f"→ {isolated(text[slice(*quad.referent)])} [earlier]"
     yield quad.aspect or quad.opinion, " ".join(filter(None, [category, sentiment, note]))

@@ -34,7 +34,7 @@ def place_windows(text: str, snapshots: list[Snapshot], last: list[Snapshot]) ->
     def place(snapshot: Snapshot, find: _Finder) -> list[Window]:
         free = _FREE.finditer(taken, max(snapshot.start, 0), max(snapshot.end, 0))
         gaps = [match.span() for match in free if not text[slice(*match.span())].isspace()]
-        near = ((stored, gap) for gap in gaps for stored in snapshot.windows_overlapping(gap))
+        near = ((x, gap) for gap in gaps for x in snapshot.windows_overlapping(text, gap))
         found = [window for stored, gap in near for window in find(text, stored, gap)]
         mark(found, b"\1")
         return found

@@ -51,12 +51,16 @@ def _marked(text: str, window: Window) -> dict[str, Any]:
             tuple(Mark.of(text, x)) for x in ([terms] if sentence == words else [terms, sentence])
         ]
 
+    # Each runs up to the window. With the window's own words, a slice could work out the rest.
+    starts = sorted({quad.referent[0] for quad in window.quads if quad.referent})
+    referents = (Mark.of(text, stripped(text[x : window.start], x)) for x in starts)
     return {
         **window.to_plain(),
         **seal(window.notes, whole.strip()),
         "mark": tuple(Mark.of(text, words)),
         "outline": tuple(Outline.of(whole.strip())),
         "marks": list(map(marks, window.quads)),
+        "referents": list(map(tuple, referents)),
     }
 
 
@@ -99,7 +103,7 @@ class Snapshot:
             window.notes = unseal(plain, text[window.start : window.end].strip())
             yield window
 
-    def windows_overlapping(self, chars: Range) -> Iterator[Stored]:
+    def windows_overlapping(self, text: str, chars: Range) -> Iterator[Stored]:
         """Without the quads that start elsewhere, as one window may hold a whole Doc's."""
         windows, (start, end) = self.plain["windows"], (edge - self.start for edge in chars)
         first = bisect_left(windows, start - self.plain["longest"], key=_START)
@@ -108,9 +112,20 @@ class Snapshot:
                 rows = zip(plain["rows"], plain["marks"], strict=True)
                 near = [(row, x) for row, x in rows if not x or start <= x[0][0] < end]
                 window = Window.from_plain({**plain, "rows": [row for row, _ in near]}, self.start)
+                window.quads = self._without_lost_referents(text, window.quads, plain)
                 marks = [
                     (quad, [Mark(*mark).shift(self.start) for mark in marks])
                     for quad, (_, marks) in zip(window.quads, near, strict=True)
                     if marks
                 ]
                 yield Stored(window, Mark(*plain["mark"]).shift(self.start), marks, plain)
+
+    def _without_lost_referents(
+        self, text: str, quads: list[CharQuad], plain: Mapping[str, Any]
+    ) -> list[CharQuad]:
+        marks = (Mark(*mark).shift(self.start) for mark in plain.get("referents", ()))
+        kept = {mark.start for mark in marks if mark.is_in(text, (0, len(text)))}
+        return [
+            quad if quad.referent and quad.referent[0] in kept else quad._replace(referent=None)
+            for quad in quads
+        ]
