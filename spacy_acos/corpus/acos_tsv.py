@@ -8,7 +8,9 @@ from pathlib import Path
 from ..doc.char_quad import CharQuad
 from ..errors import AcosError, summarize
 from ..tables.text import numbered_lines
-from .record import Item, Record, Remark, numbered_sentiment, one_sentence, parse_each, token_chars
+from .labels import numbered_sentiment
+from .locating import token_chars
+from .record import Item, Record, Remark, one_sentence, parse_each
 
 _QUAD = re.compile(r"(-?\d+,-?\d+) +(\S+) +(\S+) +(-?\d+,-?\d+)")
 # Stricter, to tell a quad from prose such as "1,000 to about 2,000".

@@ -9,11 +9,10 @@ from pathlib import Path
 
 from ..errors import AcosError
 from ..tables.text import numbered_lines
-from .labels import name_signs
+from .annotations import Findings, LabelledSpan, SpanLabel, to_record
+from .labels import name_signs, polarity_of
 from .merging import merge_repeats
-from .names import polarity_of
 from .record import Item, Record, Remark, as_sentences, parse_each
-from .spans import LabelledSpan, SpanLabel, explain_labels, parse_label, to_record
 
 # Begin, inside, end or last, single or unit, and T for any token of a target.
 _TAG = re.compile(r"([BIELSUT])(?:[-_](.+))?")
@@ -56,7 +55,7 @@ def read(path: Path, encoding: str) -> Iterator[Item]:
             x for x in record.quads if x.sentiment or (x.aspect, x.opinion) not in judged
         ]
     yield Remark(parser.describe())
-    yield from explain_labels(parser.span_labels)
+    yield from parser.findings.remarks()
     # Files that pad with -1 number their sentiments 0, 1 and 2.
     yield from as_sentences(items) if "-1" in parser.padding else name_signs(as_sentences(items))
 
@@ -81,7 +80,7 @@ class _Parser:
     tag_columns: list[int]
     sentiment_column: int | None
     padding: set[str]
-    span_labels: set[str] = field(default_factory=set)
+    findings: Findings = field(default_factory=Findings)
 
     @classmethod
     def for_tokens(cls, tokens: Sequence[list[str]], path: Path) -> "_Parser":
@@ -119,7 +118,9 @@ class _Parser:
                     f"line {number} has {len(cells)} columns, and most have {self.width}"
                 )
         spans = [span for column in self.tag_columns for span in self._spans(block, column)]
-        return to_record(origin, self.text(block), spans, None)
+        record = to_record(origin, self.text(block), spans, None)
+        # A block is one sentence, whatever stops it has.
+        return Record(origin, record.text, [quad.resolved() for quad in record.all_quads])
 
     def _spans(self, block: Block, column: int) -> list[LabelledSpan]:
         starts = [0, *accumulate(len(cells[self.token_column]) + 1 for _, cells in block)]
@@ -135,8 +136,7 @@ class _Parser:
             # In "B-POS I", the second tag need not repeat the label.
             if position in "BSU" or unfinished is None or label not in (unfinished, ""):
                 spans.append(LabelledSpan((starts[i], starts[i])))
-                spans[-1].add(parse_label(label))
-                self.span_labels.add(label)
+                spans[-1].add(self.findings.span_label(label))
                 unfinished = label
             spans[-1].chars = spans[-1].chars[0], starts[i + 1] - 1
             if self.sentiment_column and cells[self.sentiment_column] not in self.padding:

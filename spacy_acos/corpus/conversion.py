@@ -10,9 +10,9 @@ import spacy
 from ..atomic import replacing
 from ..doc.char_quad import elements_of
 from ..errors import AcosError, counted, summarize
+from .detection import plain_name
 from .docs import to_docs, write_docs
 from .labels import other_spellings
-from .layouts import plain_name
 from .reading import LabelledFile, ReadOptions, read_files
 from .record import Record, quads_of
 from .statistics import shared_origins, statistics

@@ -2,27 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-import regex
-
 from ..doc.char_quad import Range
 from ..errors import AcosError, summarize
-from .json_items import read_items, text_field
-from .names import element_of
-from .record import Item, Record, Remark, checked_text, finest_words, parse_each, whole_numbers
-from .spans import (
-    IMPLICIT,
-    LabelledSpan,
-    Link,
-    explain_labels,
-    parse_label,
-    to_record,
-    trimmed_chars,
-    unused_link_labels,
-)
+from ..tables.json_rows import json_items
+from .annotations import IMPLICIT, Findings, LabelledSpan, parse_label, text_field, to_record
+from .element_names import element_of
+from .locating import finest_words, python_offsets, trimmed_chars, whole_numbers
+from .record import Item, Record, Remark, checked_text, parse_each
 
 # Where each kind of project keeps its labels. Any other field is a column that was imported.
 _PROJECTS = (
@@ -64,13 +53,9 @@ def _imported_labels(example: Mapping[str, Any]) -> set[str]:
 
 
 def read(path: Path, encoding: str, text_columns: Sequence[str] = ()) -> Iterator[Item]:
-    examples, faults = read_items(path, encoding)
     parser = _ExampleParser(text_columns)
-    items = list(parse_each(path, examples, parser.parse))
-    yield from (*faults, *items)
-    yield from explain_labels(parser.span_labels)
-    if parser.unused:
-        yield Remark(f"Not used: {', '.join(sorted(parser.unused))}.")
+    items = list(parse_each(path, json_items(path, encoding), parser.parse))
+    yield from (*items, *parser.findings.remarks())
     if parser.cut_words:
         yield Remark(summarize("These spans start or end inside a word", parser.cut_words, 5))
     if empty := sum(isinstance(item, Record) and not item.all_quads for item in items):
@@ -83,15 +68,13 @@ def read(path: Path, encoding: str, text_columns: Sequence[str] = ()) -> Iterato
 @dataclass
 class _ExampleParser:
     text_columns: Sequence[str]
-    # For the remarks on the whole file.
-    span_labels: set[str] = field(default_factory=set)
-    unused: set[str] = field(default_factory=set)
+    findings: Findings = field(default_factory=Findings)
     cut_words: list[str] = field(default_factory=list)
 
     def parse(self, origin: str, example: Mapping[str, Any]) -> Record:
         if (labels := _labels(example)) is None:
             raise AcosError("it has no list of labels in label, labels, entities or cats")
-        self.unused |= _imported_labels(example)
+        self.findings.unused |= _imported_labels(example)
         # Some releases name the text "data".
         usual = "data" if "text" not in example and "data" in example else "text"
         name = text_field(self.text_columns, example) if self.text_columns else usual
@@ -101,7 +84,7 @@ class _ExampleParser:
         if not entities:
             return to_record(origin, text, _whole_text(text, classes), [])
         if classes:
-            self.unused.add("labels for a whole text that has spans")
+            self.findings.unused.add("labels for a whole text that has spans")
         places = _places(
             text, [whole_numbers(x["start_offset"], x["end_offset"]) for x in entities]
         )
@@ -109,16 +92,14 @@ class _ExampleParser:
         # Two labels on the same words, such as FOOD and positive, are one span.
         spans = {chars: LabelledSpan(chars) for chars in places}
         for entity, chars in zip(entities, places, strict=True):
-            spans[chars].add(parse_label(entity["label"]))
-            self.span_labels.add(entity["label"])
+            spans[chars].add(self.findings.span_label(entity["label"]))
         links = None
         if isinstance(example.get("relations"), list):
             by_id = {x["id"]: spans[chars] for x, chars in zip(entities, places, strict=True)}
             links = [
-                Link(by_id[x["from_id"]], by_id[x["to_id"]], [x["type"]])
+                self.findings.link(by_id[x["from_id"]], by_id[x["to_id"]], [x["type"]])
                 for x in example["relations"]
             ]
-            self.unused |= unused_link_labels(links)
         return to_record(origin, text, list(spans.values()), links)
 
 
@@ -142,7 +123,7 @@ def _whole_text(text: str, classes: list[str]) -> list[LabelledSpan]:
 
 def _places(text: str, offsets: list[Range]) -> list[Range]:
     """The export has no span's text, so where the counts differ, the edges of words decide."""
-    indexes = [_index(text, *count) for count in _COUNTS]
+    indexes = [python_offsets(text, *count) for count in _COUNTS]
     readings = [[(index.get(a, -1), index.get(b, -1)) for a, b in offsets] for index in indexes]
     if all(reading == readings[0] for reading in readings):
         return [trimmed_chars(text, *chars) for chars in offsets]
@@ -157,10 +138,3 @@ def _places(text: str, offsets: list[Range]) -> list[Range]:
 def _inside_words(text: str, places: list[Range]) -> list[Range]:
     inner = {at for start, end in finest_words(text).offsets for at in range(start + 1, end)}
     return [chars for chars in places if not inner.isdisjoint(chars)]
-
-
-def _index(text: str, piece: str, is_utf16: bool) -> dict[int, int]:
-    """From an offset in that count to Python's."""
-    pieces = regex.findall(piece, text, regex.DOTALL)
-    counted = accumulate((1 + (is_utf16 and x > "\uffff") for x in pieces), initial=0)
-    return dict(zip(counted, accumulate(map(len, pieces), initial=0), strict=True))

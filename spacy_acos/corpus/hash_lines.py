@@ -10,17 +10,9 @@ from typing import Any
 from ..doc.char_quad import Range
 from ..errors import AcosError
 from ..tables.text import numbered_lines
-from .names import polarity_of
-from .record import (
-    Item,
-    Record,
-    locate,
-    numbered_sentiment,
-    one_sentence,
-    parse_each,
-    token_chars,
-)
-from .spans import trimmed_chars
+from .labels import numbered_sentiment, polarity_of
+from .locating import locate, token_chars, trimmed_chars
+from .record import Item, Record, one_sentence, parse_each
 
 LABELS = re.compile(r"####\s*\[")
 _CHARS = re.compile(r"-?\d+, ?-?\d+")

@@ -1,7 +1,7 @@
 """Label Studio: pre-annotations to import there, and its JSON export.
 
 A quad's category and sentiment are choices on one region: its opinion, or else its aspect, or else
-its sentence. A relation joins the opinion to the aspect. docs/labelled-data.md has the config.
+its sentence. A relation joins that region to the aspect. A referent is marked as an aspect.
 """
 
 from collections import Counter, defaultdict
@@ -14,22 +14,21 @@ from typing import Any
 from ..doc.char_quad import TERMS, Range
 from ..errors import AcosError, counted
 from ..tables.cells import words_of
+from ..tables.json_rows import json_items
 from ..tables.names import match_column, quoted
 from ..tables.vocabulary import is_text_name
-from .json_items import read_items, text_field
-from .names import element_of
-from .record import Item, Record, Remark, checked_text, parse_each, whole_numbers
-from .spans import (
+from .annotations import (
     IMPLICIT,
+    Findings,
     LabelledSpan,
-    Link,
     SpanLabel,
-    explain_labels,
     parse_label,
+    text_field,
     to_record,
-    trimmed_chars,
-    unused_link_labels,
 )
+from .element_names import element_of
+from .locating import python_offsets, trimmed_chars, whole_numbers
+from .record import Item, Record, Remark, checked_text, parse_each
 
 _TEXT, _ROLE = "text", "term"
 _CHOICES = ("category", "sentiment")
@@ -60,12 +59,13 @@ def to_task(text: str, quads: list[dict[str, Any]], data: dict[str, Any]) -> dic
     for quad in quads:
         aspect, opinion, sentence = (_range(quad, name) for name in (*TERMS, "sent"))
         choices = {name: quad[name] for name in _CHOICES if quad.get(name) is not None}
-        if aspect and opinion:
-            target = region("aspect", aspect, {}, True)
-            pairs[region("opinion", opinion, choices, True), target] = None
+        role = "opinion" if opinion else "aspect" if aspect else IMPLICIT
+        chars = opinion or aspect or sentence or (0, len(text))
+        if about := (opinion and aspect) or _range(quad, "referent"):
+            target = region("aspect", about, {}, True)
+            pairs[region(role, chars, choices, True), target] = None
         else:
-            role = "aspect" if aspect else "opinion" if opinion else IMPLICIT
-            region(role, aspect or opinion or sentence or (0, len(text)), choices, False)
+            region(role, chars, choices, False)
     results += [
         {"type": "relation", "from_id": source, "to_id": target, "direction": "right"}
         for source, target in pairs
@@ -96,8 +96,7 @@ def is_task(item: Mapping[str, Any]) -> bool:
 
 
 def read(path: Path, encoding: str, text_columns: Sequence[str] = ()) -> Iterator[Item]:
-    tasks, faults = read_items(path, encoding)
-    yield from faults
+    tasks = list(json_items(path, encoding))
     # A task that nobody has submitted says nothing, not "no opinion".
     done = [(line, task) for line, task in tasks if not _is_waiting(task)]
     parser = _TaskParser(*_labelled_text(path, [task for _, task in done], text_columns))
@@ -108,9 +107,7 @@ def read(path: Path, encoding: str, text_columns: Sequence[str] = ()) -> Iterato
         yield Remark(
             f"Left out {counted(len(tasks) - len(done), 'task')}, skipped or not submitted."
         )
-    yield from explain_labels(parser.span_labels)
-    if parser.unused:
-        yield Remark(f"Not used: {', '.join(sorted(parser.unused))}.")
+    yield from parser.findings.remarks()
 
 
 def _is_waiting(task: Any) -> bool:
@@ -179,9 +176,7 @@ def _fits(text: str, value: Mapping[str, Any]) -> bool:
 class _TaskParser:
     text_field: str
     tag: str | None
-    # For the remarks on the whole file.
-    span_labels: set[str] = field(default_factory=set)
-    unused: set[str] = field(default_factory=set)
+    findings: Findings = field(default_factory=Findings)
 
     def parse(self, origin: str, task: Mapping[str, Any]) -> Record:
         if not is_task(task):
@@ -205,7 +200,7 @@ class _TaskParser:
         if elsewhere := [x for x in regions if x.get("to_name", self.tag) != self.tag]:
             if len(elsewhere) == len(regions) or any("start" in x["value"] for x in elsewhere):
                 raise AcosError(f"it has labels on another text, {elsewhere[0]['to_name']!r}")
-            self.unused |= {f"the labels of {x['to_name']!r}" for x in elsewhere}
+            self.findings.unused |= {f"the labels of {x['to_name']!r}" for x in elsewhere}
             regions = [x for x in regions if x not in elsewhere]
         for number, result in enumerate(regions):
             span = whole
@@ -215,14 +210,14 @@ class _TaskParser:
             for label in self._labels(result):
                 span.add(label)
         if spans and not whole.is_bare:
-            self.unused.add("choices for a whole text that has spans")
+            self.findings.unused.add("choices for a whole text that has spans")
         elif regions and not spans and whole.is_bare:
             names = ", ".join(sorted({result["from_name"] for result in regions}))
             raise AcosError(f"nothing in {names} is a quad; name a control category or sentiment")
         links = [
-            Link(spans[x["from_id"]], spans[x["to_id"]], x.get("labels") or ()) for x in relations
+            self.findings.link(spans[x["from_id"]], spans[x["to_id"]], x.get("labels") or ())
+            for x in relations
         ]
-        self.unused |= unused_link_labels(links)
         return to_record(origin, text, [*spans.values()] or ([whole] if regions else []), links)
 
     def _labels(self, result: Mapping[str, Any]) -> Iterator[SpanLabel]:
@@ -239,12 +234,11 @@ class _TaskParser:
             elif kind == "labels" and element:
                 yield label._replace(role=label.role or element)
             elif kind == "labels":
-                self.span_labels.add(value)
-                yield label
+                yield self.findings.span_label(value)
             elif kind == "choices" and label.sentiment:
                 yield label._replace(role=None)
             else:
-                self.unused.add(f"the control {result['from_name']!r}")
+                self.findings.unused.add(f"the control {result['from_name']!r}")
 
 
 def _chars(text: str, value: Mapping[str, Any]) -> Range:
@@ -258,11 +252,5 @@ def _chars(text: str, value: Mapping[str, Any]) -> Range:
         return trimmed_chars(text, start, end, term)
     except AcosError:
         # Older releases count as JavaScript does.
-        return trimmed_chars(text, _from_utf16(text, start), _from_utf16(text, end), term)
-
-
-def _from_utf16(text: str, offset: int) -> int:
-    """JavaScript counts an emoji as two characters, and Python as one."""
-    units = text.encode("utf-16-le", "surrogatepass")
-    beyond = max(0, offset - len(units) // 2)
-    return len(units[: 2 * max(offset, 0)].decode("utf-16-le", "surrogatepass")) + beyond
+        offsets = python_offsets(text, ".", is_utf16=True)
+        return trimmed_chars(text, offsets.get(start, start), offsets.get(end, end), term)

@@ -12,10 +12,26 @@ from ..errors import AcosError
 from ..formats.scheme import plain_words
 from ..tables.text import DEFAULT_ENCODING, open_text
 from ..text.normalize import normalize
-from .names import polarity_of
 from .record import Fault, Item, Record, Remark
 
 _SIGNS = {"-1": "negative", "0": "neutral", "1": "positive", "+1": "positive"}
+_NUMBERED = {"0": "negative", "1": "neutral", "2": "positive"}
+_POLARITIES = {
+    **dict.fromkeys(("positive", "pos"), "positive"),
+    **dict.fromkeys(("neutral", "neu", "neut"), "neutral"),
+    **dict.fromkeys(("negative", "neg"), "negative"),
+}
+
+
+def polarity_of(label: str) -> str | None:
+    """ "positive" for POS, Positive and the like, and None for a `label` that is no polarity."""
+    return _POLARITIES.get(label.strip().rstrip(".").casefold())
+
+
+def numbered_sentiment(code: str) -> str:
+    if code not in _NUMBERED:
+        raise AcosError(f"unknown sentiment {code!r}: expected 0, 1 or 2")
+    return _NUMBERED[code]
 
 
 def read_categories(path: Path) -> list[str]:

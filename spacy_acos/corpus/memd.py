@@ -6,15 +6,14 @@ from typing import Any
 
 from ..doc.char_quad import TERMS, CharQuad
 from ..errors import AcosError
-from .json_items import read_items
-from .names import polarity_of
-from .record import Item, Record, checked_text, one_sentence, parse_each, token_chars
+from ..tables.json_rows import json_items
+from .labels import polarity_of
+from .locating import token_chars
+from .record import Item, Record, checked_text, one_sentence, parse_each
 
 
 def read(path: Path, encoding: str) -> Iterator[Item]:
-    items, faults = read_items(path, encoding)
-    yield from faults
-    yield from parse_each(path, items, _parse)
+    return parse_each(path, json_items(path, encoding), _parse)
 
 
 def _parse(origin: str, item: dict[str, Any]) -> Record:

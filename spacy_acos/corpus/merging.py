@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from ..doc.char_quad import CharQuad, Range, extent, overlap
+from ..doc.char_quad import Range, extent, overlap
 from .record import Fault, Record, Sentence
 
 # A character as the eye sees it, so that both ways of storing "é" count as one.
@@ -35,12 +35,8 @@ def _add_quads(record: Record, other: Record) -> None:
         pairs = zip(here, (x.span() for x in _VISIBLE.finditer(other.text)), strict=False)
         return extent(span for span, there in pairs if overlap(there, chars))
 
-    def moved_quad(quad: CharQuad) -> CharQuad:
-        aspect, opinion = (chars and moved(chars) for chars in (quad.aspect, quad.opinion))
-        return quad._replace(aspect=aspect, opinion=opinion)
-
-    record.quads += [quad for quad in map(moved_quad, other.quads) if quad not in record.quads]
+    record.quads += [x for quad in other.quads if (x := quad.moved(moved)) not in record.quads]
     for start, end, quads in other.sentences:
-        sentence = Sentence(*moved((start, end)), list(map(moved_quad, quads)))
+        sentence = Sentence(*moved((start, end)), [quad.moved(moved) for quad in quads])
         if sentence not in record.sentences:
             record.sentences.append(sentence)

@@ -8,8 +8,9 @@ from ..doc.char_quad import CharQuad
 from ..errors import AcosError
 from ..tables.text import numbered_lines
 from .labels import name_signs
+from .locating import checked_chars
 from .merging import merge_repeats
-from .record import Item, Record, as_sentences, checked_chars, parse_each
+from .record import Item, Record, as_sentences, parse_each
 
 PLACEHOLDER = "$T$"
 
@@ -35,5 +36,5 @@ def _parse(origin: str, lines: list[str]) -> Record:
     if len(lines) != 3 or PLACEHOLDER not in lines[0]:
         raise AcosError(f"expected three lines: a text with {PLACEHOLDER}, an aspect, a sentiment")
     text, start = _text(lines), lines[0].index(PLACEHOLDER)
-    aspect = checked_chars(text, start, start + len(lines[1]), None)
+    aspect = checked_chars(text, start, start + len(lines[1]))
     return Record(origin, text, [CharQuad(aspect, None, None, lines[2])])

@@ -10,9 +10,19 @@ from typing import Any
 from ..errors import AcosError, check_choice, counted
 from ..tables.tables import Table
 from ..tables.text import DEFAULT_ENCODING
-from . import acos_tsv, bio, doccano, hash_lines, label_studio, memd, placeholder, semeval, table
+from . import (
+    acos_tsv,
+    bio,
+    doccano,
+    hash_lines,
+    label_studio,
+    label_table,
+    memd,
+    placeholder,
+    semeval,
+)
+from .detection import LAYOUTS, layout_of
 from .labels import label_faults, one_spelling, respell_labels, unify_sentiments
-from .layouts import LAYOUTS, layout_of
 from .record import Fault, Item, Record, Remark
 
 # So many texts with no label at a file's end look like work that is not finished.
@@ -105,7 +115,7 @@ def _read_file(path: Path, options: ReadOptions) -> LabelledFile:
 def _items(path: Path, layout: str, options: ReadOptions) -> Iterable[Item]:
     encoding, given = options.encoding, options.text_column
     if layout == "table":
-        return table.read(Table(path, None, encoding, given, options.sheet))
+        return label_table.read(Table(path, None, encoding, given, options.sheet))
     if layout.startswith("semeval"):
         by_category = layout == "semeval-categories"
         return semeval.read(path, by_category=by_category, out_of_scope=options.out_of_scope)

@@ -8,7 +8,8 @@ from xml.parsers import expat
 from ..doc.char_quad import CharQuad
 from ..errors import AcosError, counted
 from ..tables.text import open_seekable
-from .record import Item, Record, Remark, Sentence, checked_chars, parse_each
+from .locating import checked_chars
+from .record import Item, Record, Remark, Sentence, parse_each
 
 _LABEL_TAGS = {"Opinion", "aspectTerm", "aspectCategory"}
 _LIST_TAGS = {"sentences", "Opinions", "aspectTerms", "aspectCategories"}

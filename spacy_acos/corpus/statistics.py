@@ -29,6 +29,8 @@ def statistics(records: Sequence[Record]) -> dict[str, str]:
     }
     if "aspect" in elements and "opinion" in elements:
         rows |= {f"{k} quads": f"{kinds[k]} ({kinds[k] / len(quads):.1%})" for k in SPLITS}
+    if referents := sum(bool(quad.referent) for quad in quads):
+        rows["Quads with a referent"] = f"{referents} ({referents / len(quads):.1%})"
     return rows | {f"Quads a {unit.lower()[:-1]}": f"{len(quads) / max(len(groups), 1):.2f}"}
 
 

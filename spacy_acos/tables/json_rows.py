@@ -4,9 +4,9 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..errors import AcosError
 from .cells import Remarks, Row
@@ -22,21 +22,19 @@ _BETWEEN_ITEMS = re.compile(r"[\s,\ufeff]*")
 _DECODER = json.JSONDecoder(strict=False)
 
 
-class JsonItem(NamedTuple):
-    line: int
-    value: Any
-    # As it was written, which is what results keep of a bad row.
-    source: str | None = None
-    fault: str | None = None
+class BadLine(AcosError):
+    def __init__(self, source: str, cause: str) -> None:
+        super().__init__(f"not one whole JSON object ({cause})")
+        self.source = source
 
 
-def json_items(path: Path, encoding: str) -> Iterator[JsonItem]:
-    """A damaged line is a fault. A damaged document is an error, as its items run together."""
+def json_items(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
+    """Each item with its line. A damaged line is a `BadLine`, and a damaged document an error."""
     with open_text(path, encoding) as file:
         lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
         head = list(islice(lines, 2))
         if len(head) == 2 and not _opens_document(head[0][1].strip()):
-            yield from (_line_item(*line) for line in chain(head, lines))
+            yield from ((number, _line_item(line)) for number, line in chain(head, lines))
             return
     with open_text(path, encoding) as file:
         text = re.sub(r"\r\n?", "\n", file.read())
@@ -47,15 +45,14 @@ def _opens_document(line: str) -> bool:
     return line.endswith(("{", "[", "},")) or (line.startswith("[") and not line.endswith("]"))
 
 
-def _line_item(number: int, line: str) -> JsonItem:
-    source = line.rstrip("\r\n")
+def _line_item(line: str) -> Any:
     try:
-        return JsonItem(number, _DECODER.decode(source.lstrip("\ufeff")), source)
+        return _DECODER.decode(line.lstrip("\ufeff"))
     except (ValueError, RecursionError) as error:
-        return JsonItem(number, None, source, f"not one whole JSON object ({_cause(error)})")
+        return BadLine(line.rstrip("\r\n"), _cause(error))
 
 
-def _document_items(path: Path, text: str) -> Iterator[JsonItem]:
+def _document_items(path: Path, text: str) -> Iterator[tuple[int, Any]]:
     """Each top-level value, of which jq writes several, or each item of one that is a list."""
     line, start, end, is_in_list = 1, 0, 0, False
     while (gap := _BETWEEN_ITEMS.match(text, end)) and (gap.end() < len(text) or is_in_list):
@@ -70,7 +67,7 @@ def _document_items(path: Path, text: str) -> Iterator[JsonItem]:
             advice = "" if text.rstrip().endswith(("]", "}")) else " Was the file cut short?"
             where = f"{path}:{getattr(error, 'lineno', line)}"
             raise AcosError(f"{where}: not valid JSON ({_cause(error)}{column}).{advice}") from None
-        yield JsonItem(line, value, text[start:end])
+        yield line, value
 
 
 def _cause(error: Exception) -> str:
@@ -84,20 +81,20 @@ def _cause(error: Exception) -> str:
 def json_rows(path: Path, encoding: str, is_wanted: IsWanted, remarks: Remarks) -> Iterator[Row]:
     items = json_items(path, encoding)
     head = list(islice(items, 2))
-    if len(head) == 1 and isinstance(whole := head[0].value, dict):
+    if len(head) == 1 and isinstance(whole := head[0][1], dict):
         if rows := _rows_of_columns(whole):
             return _numbered(rows)
         if wrapped := _wrapped_list(whole, is_wanted):
             remarks.lines.append(f"Reading the list {wrapped[0]!r}.")
             return _numbered(wrapped[1])
     # Where the items share a line, a row's number says more than its line does.
-    if len(head) == 2 and head[0].line == head[1].line:
-        return (_row(item._replace(line=i)) for i, item in enumerate(chain(head, items), 1))
-    return map(_row, chain(head, items))
+    if len(head) == 2 and head[0][0] == head[1][0]:
+        return _numbered(value for _, value in chain(head, items))
+    return starmap(_row, chain(head, items))
 
 
 def _numbered(values: Iterable[Any]) -> Iterator[Row]:
-    return (_row(JsonItem(number, value)) for number, value in enumerate(values, 1))
+    return starmap(_row, enumerate(values, 1))
 
 
 def _lists_of_objects(fields: dict[str, Any], depth: int = 3) -> Iterator[tuple[str, list[Any]]]:
@@ -135,16 +132,22 @@ def _rows_of_columns(columns: dict[str, Any]) -> list[dict[str, Any]]:
     return [{name: column.get(key) for name, column in columns.items()} for key in index]
 
 
-def _row(item: JsonItem) -> Row:
-    line, value, source, fault = item
+def _row(line: int, value: Any) -> Row:
+    """Results keep a bad row's JSON, in the field "line"."""
+    if isinstance(value, BadLine):
+        return Row(line, {"line": value.source}, str(value))
     if isinstance(value, str):
         return Row(line, {"text": value})
     if not isinstance(value, dict):
-        return Row(line, {"line": source}, fault or "not one whole JSON object")
+        return Row(line, {"line": _as_json(value)}, "not one whole JSON object")
     if fault := _fault(value):
         sound = {name: field for name, field in value.items() if not _fault({name: field})}
-        return Row(line, {"line": source} | sound, fault)
+        return Row(line, {"line": _as_json(value)} | sound, fault)
     return Row(line, value)
+
+
+def _as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
 
 
 def _fault(value: Any, depth: int = 0) -> str | None:

@@ -21,7 +21,7 @@ _LONGEST_TITLE = 20
 # An e-mail address, a handle, a link, or the number of an order or a phone. A year is none.
 _PERSONAL = re.compile(r"@\w|://|#\d\d|(?<!\d)(?!(?:19|20)\d\d\b)\d{4}|(?:\d[ -]?){7}")
 # Words of a review in results or labels, which are not the review.
-_QUAD_COLUMNS = {"aspect", "category", "opinion", "sentiment", "sent", "acoserror"}
+_QUAD_COLUMNS = {"aspect", "category", "opinion", "sentiment", "sent", "referent", "acoserror"}
 _MOST_LABELS = 12
 
 

@@ -4,8 +4,8 @@ from zipfile import ZipFile
 import pytest
 
 from spacy_acos import AcosError
+from spacy_acos.corpus.annotations import parse_label
 from spacy_acos.corpus.reading import read_records
-from spacy_acos.corpus.spans import parse_label
 
 TEXT = "Cold soup, kind staff"
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_acos import AcosError
-from spacy_acos.corpus.record import locate
+from spacy_acos.corpus.locating import locate
 from spacy_acos.doc.char_quad import ELEMENTS, CharQuad
 from spacy_acos.formats import create_format, registry
 from spacy_acos.formats.codec import Codec

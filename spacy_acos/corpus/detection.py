@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from ..tables.json_rows import json_items
 from ..tables.text import numbered_lines
 from . import acos_tsv, bio, doccano, hash_lines, label_studio, placeholder
-from .json_items import read_items
 
 LAYOUTS = (
     "table", "label-studio", "doccano", "acos", "hash", "memd", "semeval", "semeval-categories",
@@ -40,7 +40,7 @@ def layout_of(path: Path, encoding: str) -> str:
 
 
 def _json_layout(path: Path, encoding: str) -> str:
-    objects = [item for _, item in read_items(path, encoding)[0] if isinstance(item, dict)]
+    objects = [item for _, item in json_items(path, encoding) if isinstance(item, dict)]
     if any(map(label_studio.is_task, objects)):
         return "label-studio"
     # doccano exports every imported column too, such as the quads that were to be corrected.

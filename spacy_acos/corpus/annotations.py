@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 from ..doc.char_quad import TERMS, CharQuad, Range
 from ..errors import AcosError, summarize
+from ..tables.names import require_column
 from ..tables.vocabulary import name_key
-from .names import names_of
-from .record import Record, Remark, Sentence, checked_chars
+from .element_names import names_of
+from .record import Record, Remark
 
 # The role of a span that marks the sentence of a quad with no explicit term.
 IMPLICIT = "implicit"
 
 _ROLES = {
-    **dict.fromkeys([*names_of("aspect"), "asp", "at", "a", "t"], "aspect"),
+    **dict.fromkeys([*names_of("aspect"), *names_of("referent"), "asp", "at", "a", "t"], "aspect"),
     **dict.fromkeys([*names_of("opinion"), "op", "opi", "opn", "ot", "sentiment"], "opinion"),
     IMPLICIT: IMPLICIT,
 }
@@ -53,18 +54,6 @@ def parse_label(label: str) -> SpanLabel:
     return SpanLabel(None, rest or None, sentiment)
 
 
-def explain_labels(labels: Iterable[str]) -> Iterator[Remark]:
-    """How the labels that say more than a span's role were understood."""
-    lines = []
-    for label in sorted(set(labels)):
-        role, category, sentiment = parse_label(label)
-        named = (("category", category), ("sentiment", sentiment))
-        if parts := [f"{element} {value!r}" for element, value in named if value]:
-            lines.append(f"{label!r} as {', '.join([role or 'aspect', *parts])}")
-    if lines:
-        yield Remark(summarize("Read the spans' labels", lines, 8))
-
-
 @dataclass(eq=False)
 class LabelledSpan:
     chars: Range
@@ -89,18 +78,43 @@ class LabelledSpan:
 class Link(NamedTuple):
     first: LabelledSpan
     second: LabelledSpan
-    labels: Sequence[str] = ()
+    labels: Sequence[SpanLabel] = ()
 
 
-def unused_link_labels(links: Iterable[Link]) -> set[str]:
-    labels = {label for link in links for label in link.labels}
-    return {f"the relation label {x!r}" for x in labels if not parse_label(x).sentiment}
+@dataclass
+class Findings:
+    """What a reader met in a whole file, for its remarks."""
+
+    span_labels: set[str] = field(default_factory=set)
+    unused: set[str] = field(default_factory=set)
+
+    def span_label(self, label: str) -> SpanLabel:
+        self.span_labels.add(label)
+        return parse_label(label)
+
+    def link(self, first: LabelledSpan, second: LabelledSpan, labels: Sequence[str]) -> Link:
+        """A link's name without a sentiment, such as "describes", is no category."""
+        self.unused |= {f"the relation label {x!r}" for x in labels if not parse_label(x).sentiment}
+        return Link(first, second, [x for x in map(parse_label, labels) if x.sentiment])
+
+    def remarks(self) -> Iterator[Remark]:
+        lines = []
+        for label in sorted(self.span_labels):
+            role, category, sentiment = parse_label(label)
+            named = (("category", category), ("sentiment", sentiment))
+            if parts := [f"{element} {value!r}" for element, value in named if value]:
+                lines.append(f"{label!r} as {', '.join([role or 'aspect', *parts])}")
+        if lines:
+            yield Remark(summarize("Read the spans' labels", lines, 8))
+        if self.unused:
+            yield Remark(f"Not used: {', '.join(sorted(self.unused))}.")
 
 
-def trimmed_chars(text: str, start: int, end: int, term: str | None = None) -> Range:
-    """A selection by mouse often takes in the space beside a word."""
-    selected = text[slice(*checked_chars(text, start, end, term))]
-    return end - len(selected.lstrip()), start + len(selected.rstrip())
+def text_field(given: Sequence[str], names: Iterable[str]) -> str:
+    """The one of `names` that the user has `given`."""
+    if len(given) > 1:
+        raise AcosError("its spans are on one text, so give --text-column once")
+    return require_column(given[0], names)
 
 
 def to_record(
@@ -114,7 +128,7 @@ def to_record(
             raise AcosError("it has several aspects and several opinions, and nothing links them")
         links = [Link(*pair) for pair in product(aspects, opinions)]
     for link in links:
-        record.quads += _linked_quads(text, link)
+        _add_linked(record, link)
     linked = {span for link in links for span in (link.first, link.second)}
     for span in spans:
         if span in linked:
@@ -124,24 +138,22 @@ def to_record(
                 f"the span {text[slice(*span.chars)]!r} has no link, category or sentiment"
             )
         aspect, opinion = (span.chars if span.role == role else None for role in TERMS)
-        quads = _quads(aspect, span.categories, opinion, span.sentiments)
-        if span.role == IMPLICIT:
-            record.sentences.append(Sentence(*span.chars, quads))
-        else:
-            record.quads += quads
+        for quad in _quads(aspect, span.categories, opinion, span.sentiments):
+            record.add(quad, span.chars if span.role == IMPLICIT else None)
     return record
 
 
-def _linked_quads(text: str, link: Link) -> list[CharQuad]:
+def _add_linked(record: Record, link: Link) -> None:
+    text = record.text
     aspect, opinion = sorted((link.first, link.second), key=lambda span: span.role)
     both = f"{text[slice(*aspect.chars)]!r} and {text[slice(*opinion.chars)]!r}"
-    if (aspect.role, opinion.role) != TERMS:
+    # A quad with no term is on its sentence, which may be linked to a referent.
+    is_sentence = opinion.role == IMPLICIT and aspect.chars[1] <= opinion.chars[0]
+    if aspect.role != "aspect" or not (opinion.role == "opinion" or is_sentence):
         raise AcosError(f"{both} are linked, but are not an aspect and an opinion")
     on_link = LabelledSpan(aspect.chars)
-    for label in map(parse_label, link.labels):
-        # A link's name without a sentiment, such as "describes", is no category.
-        if label.sentiment:
-            on_link.add(label)
+    for label in link.labels:
+        on_link.add(label)
 
     def agreed(what: str, *given: list[str]) -> list[str]:
         first, *others = [values for values in given if values] or [[]]
@@ -151,7 +163,9 @@ def _linked_quads(text: str, link: Link) -> list[CharQuad]:
 
     categories = agreed("category", aspect.categories, opinion.categories) or on_link.categories
     sentiments = agreed("sentiment", aspect.sentiments, opinion.sentiments, on_link.sentiments)
-    return _quads(aspect.chars, categories, opinion.chars, sentiments)
+    term, sentence = (None, opinion.chars) if is_sentence else (opinion.chars, None)
+    for quad in _quads(aspect.chars, categories, term, sentiments):
+        record.add(quad, sentence)
 
 
 def _quads(

@@ -7,32 +7,26 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..doc.char_quad import ELEMENTS, TERMS, CharQuad, Range, extent
+from ..doc.char_quad import ELEMENTS, TERMS, CharQuad, Range, contains
+from ..doc.referents import sentence_after
 from ..errors import AcosError, counted
 from ..runs.results import COLUMN, ERROR, LANG, ROW, StoredResults, holds_results, language_of
-from ..tables.cells import UnreadFormula, is_blank, is_error_cell
-from ..tables.tables import Row, Table, match_column
+from ..tables.cells import Row, UnreadFormula, is_blank, is_error_cell
+from ..tables.names import match_column, quoted
+from ..tables.tables import Table
 from ..text.normalize import normalize
-from .columns import LabelColumns, QuadColumns
+from .element_names import LabelColumns, QuadColumns, element_of
+from .locating import checked_chars, locate, mentions, whole_numbers
 from .merging import merge_repeats
-from .names import element_of
-from .record import (
-    Item,
-    Record,
-    Remark,
-    Sentence,
-    checked_chars,
-    locate,
-    parse_each,
-    whole_numbers,
-)
+from .record import Item, Record, Remark, parse_each
 
 # What `extract` says of a quad besides its labels.
 _RESULT_FIELDS = {"score", "sent", "model_category", "category_fit", COLUMN, ROW, ERROR, LANG}
 _LIST_OF_OBJECTS = re.compile(r"\s*\[\s*[{\]]")
-_MOST_LOST_SPACES = 200
 
 Fields = Mapping[str, Any]
+# Its words, or its characters, or None where it is implicit.
+Term = str | Range | None
 
 
 def read(table: Table) -> Iterator[Item]:
@@ -52,7 +46,7 @@ def read(table: Table) -> Iterator[Item]:
     if (labels := parser.in_list or parser.in_row).quads:
         yield Remark(labels.describe())
     if parser.unused:
-        yield Remark(f"Not used: {', '.join(map(repr, parser.unused))}.")
+        yield Remark(f"Not used: {quoted(parser.unused)}.")
     items = parse_each(table.path, ((row.line, row) for row in rows), parser.parse)
     yield from merge_repeats(zip(_texts(table, rows, parser), items, strict=True))
 
@@ -159,15 +153,11 @@ class _RowParser:
             raise AcosError("the text is empty; repeat it in the row of each of its quads")
         if not quads and (language := language_of(row.values)):
             raise AcosError(f"the model did not read this review, whose language is {language!r}")
-        text = _with_lost_spaces(text, quads)
         domain = _cell(row.values.get(match_column("domain", row.values) or ""), "domain")
         record = Record(origin, text, domain=domain)
         for fields in quads:
-            if sentence := _offsets(fields, "sent"):
-                quad = _quad(text, fields, checked_chars(text, *sentence, None))
-                record.sentences.append(Sentence(*extent([sentence, *quad.ranges]), [quad]))
-            else:
-                record.quads.append(_quad(text, fields, (0, len(text))))
+            sentence = _offsets(text, fields, "sent")
+            record.add(_quad(text, fields, sentence), sentence)
         return record
 
     def _quads(self, values: Fields) -> list[Fields]:
@@ -182,15 +172,10 @@ class _RowParser:
 
 def _filled_quads(values: Fields, columns: LabelColumns) -> list[Fields]:
     if not any(column in values for fields in columns.quads for column in fields.values()):
-        found = f", but {', '.join(map(repr, values))}" if values else ""
+        found = f", but {quoted(values)}" if values else ""
         raise AcosError(f"no quads, and none of the columns {', '.join(ELEMENTS)}{found}")
     quads: list[Fields] = [
-        {"sent": values.get("sent")}
-        | {
-            name: _cell(values[column], column)
-            for name, column in fields.items()
-            if column in values
-        }
+        {name: _cell(values[column], column) for name, column in fields.items() if column in values}
         for fields in columns.quads
         if _is_filled(values, fields)
     ]
@@ -217,48 +202,64 @@ def _cell(value: Any, column: str) -> str | None:
     return None if is_blank(value) else str(value).strip()
 
 
-def _with_lost_spaces(text: str, quads: Sequence[Fields]) -> str:
-    """A CSV cell loses the spaces at its start, which the offsets of results still count."""
-    sentences = [(x["sent"], _offsets(x, "sent")) for x in quads if isinstance(x["sent"], str)]
-    pieces = [(sent, chars) for sent, chars in sentences if chars]
-    if not pieces:
-        return text
-    pieces += [
-        (x[n], chars) for x in quads for n in TERMS if x.get(n) and (chars := _offsets(x, n))
-    ]
-    for count in range(_MOST_LOST_SPACES):
-        padded = " " * count + text
-        if all(b <= len(padded) and padded[a:b].strip() == x.strip() for x, (a, b) in pieces):
-            return padded
-    return text
+def _quad(text: str, fields: Fields, sentence: Range | None) -> CharQuad:
+    aspect, opinion, referent = (_term(text, fields, name) for name in (*TERMS, "referent"))
+    start, end = sentence or (0, len(text))
+    if sentence and aspect and not referent and _is_only_before(text, aspect, sentence):
+        aspect, referent = None, aspect
+    referents = _places(text, referent) if referent else []
+    if referents and opinion and not sentence:
+        opinions = _places(text, opinion)
+        opinion = next((x for x in opinions if sentence_after(text, referents[0], x)), opinions[0])
 
-
-def _quad(text: str, fields: Fields, within: Range) -> CharQuad:
-    start, end = within
-
-    def term(name: str) -> str | Range | None:
-        written = fields.get(name)
-        if written == "NULL" or (written is None and name in fields):
-            return None
-        if (chars := _offsets(fields, name)) is None:
-            return written
-        checked_chars(text, *chars, None)
-        if written and normalize(written).key != normalize(text[slice(*chars)]).key:
-            raise AcosError(
-                f"the characters {chars[0]}-{chars[1]} are {text[slice(*chars)]!r}, not "
-                f"{written!r}; after changing a term, clear {name}_start and {name}_end"
-            )
-        if not start <= chars[0] < chars[1] <= end:
+    def inside(term: Term, name: str) -> Term:
+        if not isinstance(term, tuple):
+            return term
+        if not contains((start, end), term):
             raise AcosError(f"the {name} is outside sent_start and sent_end")
-        return chars[0] - start, chars[1] - start
+        return term[0] - start, term[1] - start
 
-    quad = (term("aspect"), fields.get("category"), term("opinion"), fields.get("sentiment"))
-    return locate(text[start:end], [quad])[0].shift(start)
+    category, sentiment = fields.get("category"), fields.get("sentiment")
+    labels = inside(aspect, "aspect"), category, inside(opinion, "opinion"), sentiment
+    quad = locate(text[start:end], [labels])[0].shift(start)
+    if not referents:
+        return quad
+    own = sentence or sentence_after(text, referents[0], quad.opinion)
+    nearest = max((x for x in referents if own and x[1] <= own[0]), default=referents[0])
+    return quad._replace(referent=nearest)
 
 
-def _offsets(fields: Fields, name: str) -> Range | None:
-    start, end = (fields.get(f"{name}_{edge}") for edge in ("start", "end"))
+def _term(text: str, fields: Fields, name: str) -> Term:
+    written = fields.get(name)
+    if written == "NULL" or (written is None and name in fields):
+        return None
+    chars = _offsets(text, fields, name)
+    if chars and written and normalize(written).key != normalize(text[slice(*chars)]).key:
+        raise AcosError(
+            f"the characters {chars[0]}-{chars[1]} are {text[slice(*chars)]!r}, not "
+            f"{written!r}; after changing a term, clear {name}_start and {name}_end"
+        )
+    return chars or written
+
+
+def _places(text: str, term: str | Range) -> list[Range]:
+    if places := mentions(text, term) if isinstance(term, str) else [term]:
+        return places
+    raise AcosError(f"the term {term!r} is not in the text")
+
+
+def _is_only_before(text: str, term: str | Range, sentence: Range) -> bool:
+    if not isinstance(term, str):
+        return term[1] <= sentence[0]
+    return not mentions(text[slice(*sentence)], term) and bool(mentions(text[: sentence[0]], term))
+
+
+def _offsets(text: str, fields: Fields, name: str) -> Range | None:
+    start, end = fields.get(f"{name}_start"), fields.get(f"{name}_end")
+    if start is None and end is None:
+        return None
     try:
-        return None if start is None and end is None else whole_numbers(start, end)
+        chars = whole_numbers(start, end)
     except AcosError:
         raise AcosError(f"{name}_start and {name}_end must both be whole numbers") from None
+    return checked_chars(text, *chars)

@@ -1,4 +1,4 @@
-"""Which of a table's columns hold which elements of its quads."""
+"""The names that people give to the elements of a quad, and so the columns that hold them."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -7,12 +7,46 @@ from itertools import zip_longest
 
 from ..doc.char_quad import ELEMENTS, TERMS
 from ..tables.vocabulary import name_key
-from .names import element_of, names_of
 
+# The best name first, for a table that has several.
+_NAMES = {
+    "aspect": "aspect aspectterm aspectword aspectphrase aspectspan aspecttext opiniontarget "
+    "targetterm",
+    "category": "category aspectcategory",
+    "opinion": "opinion opinionterm opinionword opinionphrase opinionspan opiniontext "
+    "opinionexpression sentimentterm sentimentword sentimentexpression",
+    "sentiment": "sentiment polarity sentimentpolarity aspectsentiment aspectpolarity "
+    "sentimentlabel",
+    "referent": "referent antecedent",
+}
+# These may mean something else, so they count only where no better name is there.
+_LOOSE_NAMES = {
+    "aspect": "target term span aspekt aspecto aspetto aspek аспект 方面 方面词",
+    "category": "topic theme kategorie catégorie categoría kategori категория 类别 カテゴリ",
+    "opinion": "expression meinung opinião opinione opini мнение 观点 观点词",
+    "sentiment": "label polarität polarité polaridad sentimiento sentimento sentimen тональность "
+    "情感 极性",
+}
 _EDGES = (("start", "end"), ("from", "to"), ("begin", "end"))
 
 # From a field of `Quad.to_dict()` to the column that holds it.
 QuadColumns = dict[str, str]
+
+
+def names_of(element: str, *, loose: bool = True) -> list[str]:
+    """As `name_key` spells them, each followed by its plural."""
+    others = _LOOSE_NAMES.get(element, "") if loose else ""
+    names = map(name_key, f"{_NAMES[element]} {others}".split())
+    return [
+        x for name in names for x in (name, f"{name[:-1]}ies" if name[-1] == "y" else f"{name}s")
+    ]
+
+
+_ELEMENT_OF = {name: element for element in ELEMENTS for name in names_of(element, loose=False)}
+
+
+def element_of(name: str) -> str | None:
+    return _ELEMENT_OF.get(name_key(name))
 
 
 @dataclass(frozen=True)
@@ -25,12 +59,12 @@ class LabelColumns:
     def among(cls, columns: Iterable[str], numeric: Collection[str] = ()) -> "LabelColumns":
         """`numeric` are the columns that hold nothing but whole numbers."""
         columns = list(columns)
-        found = zip_longest(*(_element_columns(element, columns) for element in ELEMENTS))
-        quads = [{e: x for e, x in zip(ELEMENTS, names, strict=True) if x} for names in found]
+        found = zip_longest(*(_element_columns(element, columns) for element in _NAMES))
+        quads = [{e: x for e, x in zip(_NAMES, names, strict=True) if x} for names in found]
         quads = quads or [{}]
         by_key = {name_key(column): column for column in reversed(columns)}
         for number, fields in enumerate(quads):
-            for name in (*TERMS, "sent"):
+            for name in (*TERMS, "sent", "referent"):
                 prefixes = [name_key(fields[name])] if name in fields else []
                 prefixes += [name] if number == 0 else []
                 pairs = [(x + start, x + end) for x in prefixes for start, end in _EDGES]
@@ -54,9 +88,12 @@ class LabelColumns:
 
     def describe(self) -> str:
         parts = []
-        for element in ELEMENTS:
+        for element in _NAMES:
             columns = [repr(fields[element]) for fields in self.quads if element in fields]
-            parts.append(f"{element} from {' and '.join(columns)}" if columns else f"no {element}")
+            if columns:
+                parts.append(f"{element} from {' and '.join(columns)}")
+            elif element in ELEMENTS:
+                parts.append(f"no {element}")
         return f"Labels: {', '.join(parts)}."
 
 
