@@ -22,6 +22,9 @@ Kernel = Callable[[Tensor, Tensor, int], Multiply]
 # Without VNNI, pairs of products are summed in 16 bits, which 2 × 255 × 63 just fits.
 _WEIGHT_PEAK = 63
 _TINY = torch.tensor(1e-20)
+# A float this large has no fraction, so adding it rounds a number into the sum's lowest byte.
+# That is three times as fast as torch's cast from float to byte.
+_ROUNDER = 1.5 * 2**23
 
 
 def is_x86() -> bool:
@@ -63,11 +66,12 @@ class Int8Linear:
         kernel = _fbgemm if few_rows and _is_fbgemm_faster() and _has_fbgemm() else _onednn
         self._multiply = kernel(weight, scale.clone(), 128 if signed else 0)
 
-    def __call__(self, x: Tensor) -> Tensor:
+    def __call__(self, x: Tensor, bias: Tensor | None = None) -> Tensor:
         """(…, inputs) to (…, outputs)"""
         peak = (x.abs() if self._signed else x).amax(-1, keepdim=True)
         step = torch.add(_TINY, peak, alpha=1 / (127 if self._signed else 255))
-        return self._multiply(x, step).mul_(step)
+        y = self._multiply(x, step)
+        return y.mul_(step) if bias is None else torch.addcmul(bias, y, step, out=y)
 
 
 def _try_kernel(kernel: Kernel) -> str | None:
@@ -122,16 +126,17 @@ def _onednn(weight: Tensor, scale: Tensor, zero_point: int) -> Multiply:
     packed = torch.ops.onednn.qlinear_prepack(weight, None)
     # Inputs are moved up by the zero point, and this takes that out again.
     bias = -zero_point * weight.sum(1, dtype=torch.int32) * scale
-    rounding = torch.tensor(zero_point + 0.5)
+    rounder = torch.full(weight.shape[1:], _ROUNDER + zero_point)
 
     def multiply(x: Tensor, step: Tensor) -> Tensor:
-        exact = torch.addcmul(rounding, x, step.reciprocal()).flatten(0, -2)
-        levels = torch.empty(_usual_size(len(exact)), exact.shape[1], dtype=torch.uint8)
-        levels[: len(exact)] = exact
+        rounded = torch.addcdiv(rounder, x, step).view(torch.int32).flatten(0, -2)
+        rows, width = rounded.shape
+        levels = torch.empty(_usual_size(rows), width, dtype=torch.uint8)
+        levels[:rows] = rounded
         product = torch.ops.onednn.qlinear_pointwise(
             levels, 1.0, 0, packed, scale, zeros, bias, 1.0, 0, torch.float32, "none", [], ""
         )
-        return product[: len(exact)].unflatten(0, x.shape[:-1])
+        return product[:rows].unflatten(0, x.shape[:-1])
 
     return multiply
 

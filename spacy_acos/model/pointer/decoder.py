@@ -1,4 +1,8 @@
-"""The pointer decoder's arithmetic: a GRU that attends to the words, and makes a choice a step."""
+"""The pointer decoder's arithmetic: a GRU that attends to the words, and makes a choice a step.
+
+A passage has more words than steps. So no word is projected to keys or values: the same weights
+are applied to each step's query instead. The keys' biases would move all words' scores alike.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +14,7 @@ from torch import Tensor, nn
 from ...text.domains import GENERAL
 from ..generation import MASKED
 from .choices import Labels, Slot
+from .encoder import Gelu, gelu
 
 _HEADS = 4
 # Distances between words count up to this.
@@ -23,14 +28,10 @@ class Memory(NamedTuple):
 
     words: Tensor  # (rows, words, width)
     padding: Tensor  # (rows, words)
-    keys: Tensor  # (rows, heads, words, head width)
-    values: Tensor  # the same
-    edge_keys: Tensor  # (4, rows, words, width), for each of a quad's four edges
     other_domains: Tensor  # (rows, categories)
 
     def select(self, rows: Tensor | slice) -> "Memory":
-        parts = self._asdict().items()
-        return Memory(*(x[:, rows] if name == "edge_keys" else x[rows] for name, x in parts))
+        return Memory(*(part[rows] for part in self))
 
 
 class State(NamedTuple):
@@ -80,7 +81,7 @@ class PointerDecoder(nn.Module):
         self.query = nn.Linear(width, width + 2 * _HEADS)
         self.mix = nn.Linear(2 * width, width)
         self.dense = nn.Sequential(
-            nn.LayerNorm(width), nn.Linear(width, width), nn.GELU(), nn.Linear(width, width)
+            nn.LayerNorm(width), nn.Linear(width, width), Gelu(), nn.Linear(width, width)
         )
         self.output_norm = nn.LayerNorm(width)
         # A pointer's liking for each distance from the anchor, and for words that have been used.
@@ -105,31 +106,25 @@ class PointerDecoder(nn.Module):
     def start(self, vectors: Sequence[Tensor], domains: Sequence[str]) -> tuple[Memory, State]:
         """`vectors` has (1 + words, encoder width) for each passage."""
         device, lengths = self.mean.device, [len(passage) for passage in vectors]
-        flat = self.project(self.drop((torch.cat([*vectors]).float() - self.mean) / self.spread))
-        x = nn.utils.rnn.pad_sequence(list(flat.split(lengths)), batch_first=True)
-        around = F.pad(F.gelu(x), (0, 0, 1, 1))
-        beside = torch.cat([around[:, :-2], around[:, 1:-1], around[:, 2:]], -1)
-        words = self.drop(self.word_norm(x + self.neighbours(beside)))
-        rows, length, _ = words.shape
-        padding = torch.arange(length) >= torch.tensor(lengths)[:, None]
-        keys, values = self.keys_and_values(words).view(rows, length, 2, _HEADS, -1).unbind(2)
-        edge_keys = self.edge_keys(words).view(rows, length, len(_POINTERS), -1)
+        x = self.project(self.drop((torch.cat([*vectors]).float() - self.mean) / self.spread))
+        places = torch.arange(max(lengths), device=device).expand(len(lengths), -1)
+        is_real = places < torch.tensor(lengths, device=device)[:, None]
+        # A word's neighbours are those of its own passage.
+        active, follows = gelu(x), places[is_real][:, None] > 0
+        beside = torch.cat([active.roll(1, 0) * follows, active, (active * follows).roll(-1, 0)], 1)
+        flat = self.drop(self.word_norm(x + self.neighbours(beside)))
+        words = flat.new_zeros(*is_real.shape, self.width).index_put_((is_real,), flat)
         known = list(self.labels.domains)
         domain = torch.tensor([known.index(name) for name in domains], device=device)
-        memory = Memory(
-            words,
-            padding.to(device),
-            keys.transpose(1, 2).contiguous(),
-            values.transpose(1, 2).contiguous(),
-            edge_keys.permute(2, 0, 1, 3).contiguous(),
-            self.category_domains != domain[:, None],
-        )
-        nowhere, unused = torch.zeros_like(domain), words.new_zeros(rows, length, 2)
+        memory = Memory(words, ~is_real, self.category_domains != domain[:, None])
+        nowhere, unused = torch.zeros_like(domain), words.new_zeros(*is_real.shape, 2)
         return memory, State(self.domains[domain], words[:, 0], nowhere, nowhere, unused)
 
     def step(self, memory: Memory, state: State, slot: Slot) -> tuple[Tensor, State]:
         """The log probability of each choice, as (rows, choices)."""
-        hidden = self.cell(state.last_choice + self.slots[slot] * self.width**0.5, state.hidden)
+        hidden = self.cell(
+            state.last_choice.add(self.slots[slot], alpha=self.width**0.5), state.hidden
+        )
         x = hidden + self.drop(
             self.mix(torch.cat([hidden, self._attend(memory, state, hidden)], 1))
         )
@@ -148,25 +143,29 @@ class PointerDecoder(nn.Module):
         if slot not in _POINTERS:
             chosen = self._options(slot)[choice] * self.width**0.5
             return state._replace(last_choice=state.last_choice + chosen)
-        places = torch.arange(memory.words.shape[1], device=choice.device)
-        first = state.pointed if slot in _ENDS else choice
-        inside = ((places >= first[:, None]) & (places <= choice[:, None])).float()
-        weights = inside / inside.sum(1, keepdim=True).clamp(min=1)
-        chosen = (weights[:, None] @ memory.words)[:, 0]
         used = state.used
         if slot in _ENDS:
+            places = torch.arange(memory.words.shape[1], device=choice.device)
+            inside = ((places >= state.pointed[:, None]) & (places <= choice[:, None])).float()
+            weights = inside / inside.sum(1, keepdim=True).clamp(min=1)
+            chosen = (weights[:, None] @ memory.words)[:, 0]
             kind = inside.new_tensor([slot == end for end in _ENDS])
             used = torch.maximum(used, inside[..., None] * kind)
+        else:
+            chosen = memory.words[torch.arange(len(choice), device=choice.device), choice]
         anchor = torch.where(choice > 0, choice, state.anchor)
         return State(state.hidden, state.last_choice + chosen, choice, anchor, used)
 
     def _attend(self, memory: Memory, state: State, hidden: Tensor) -> Tensor:
         query, liking = self.query(hidden).split([self.width, 2 * _HEADS], 1)
-        query = query.unflatten(1, (_HEADS, 1, -1))
-        scores = (query * memory.keys).sum(-1) * query.shape[-1] ** -0.5
-        scores = scores + liking.unflatten(1, (_HEADS, 2)) @ state.used.mT
+        # (heads, head width, width) each
+        to_keys, to_values = self.keys_and_values.weight.view(2, _HEADS, -1, self.width)
+        sought = torch.einsum("rhd,hdw->rhw", query.unflatten(1, (_HEADS, -1)), to_keys)
+        scores = liking.unflatten(1, (_HEADS, 2)) @ state.used.mT
+        scores = scores.baddbmm(sought, memory.words.mT, alpha=to_keys.shape[1] ** -0.5)
         weights = scores.masked_fill(memory.padding[:, None], MASKED).softmax(-1)
-        return (weights[..., None] * memory.values).sum(2).flatten(1)
+        found = torch.einsum("rhw,hdw->rhd", weights @ memory.words, to_values)
+        return found.flatten(1) + self.keys_and_values.bias[self.width :]
 
     def _options(self, slot: Slot) -> Tensor:
         if slot == Slot.CATEGORY:
@@ -176,7 +175,8 @@ class PointerDecoder(nn.Module):
 
     def _point(self, memory: Memory, state: State, slot: Slot, output: Tensor) -> Tensor:
         edge = _POINTERS.index(slot)
-        logits = (memory.edge_keys[edge] @ output[..., None])[..., 0] * self.width**-0.5
+        sought = output @ self.edge_keys.weight.view(-1, self.width, self.width)[edge]
+        logits = (sought[:, None] @ memory.words.mT)[:, 0] * self.width**-0.5
         places = torch.arange(logits.shape[1], device=logits.device)
         distances = (places - state.anchor[:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST + 1
         by_distance, liking = self.places[edge](output).split([2 * _FARTHEST + 2, 2], 1)

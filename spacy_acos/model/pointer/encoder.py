@@ -28,6 +28,15 @@ _LAYER_PARTS = {
 _LINEARS = ("qkv", "mix", "widen", "narrow")
 
 
+def gelu(x: Tensor) -> Tensor:
+    """torch hands a contiguous tensor to oneDNN, which keeps a kernel for each shape it meets."""
+    return F.gelu(x.mT).mT
+
+
+class Gelu(nn.Module):
+    forward = staticmethod(gelu)
+
+
 class Layer(nn.Module):
     def __init__(self, width: int, inner: int, epsilon: float) -> None:
         super().__init__()
@@ -38,17 +47,17 @@ class Layer(nn.Module):
 
     def forward(self, x: Tensor, attend: Callable[[Tensor], Tensor]) -> Tensor:
         x = self.mix_norm(self.drop(self.mix(attend(self.qkv(x)))).add_(x))
-        return self.norm(self.drop(self.narrow(F.gelu(self.widen(x)))).add_(x))
+        return self.norm(self.drop(self.narrow(gelu(self.widen(x)))).add_(x))
 
 
 class _Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        self._multiply = int8.Int8Linear(*int8.quantize(linear.weight), signed=True, few_rows=True)
+        self._multiply = int8.Int8Linear(*int8.quantize(linear.weight), signed=True, few_rows=False)
         self._bias = linear.bias.detach()
 
     def forward(self, x: Tensor) -> Tensor:
-        return self._multiply(x).add_(self._bias)
+        return self._multiply(x, self._bias)
 
 
 class Encoder(nn.Module):

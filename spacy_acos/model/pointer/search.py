@@ -42,17 +42,22 @@ def search(
             options[:, STOP] = -inf
         if slot == Slot.MORE and position >= _MOST_REPEATS * len(Slot):
             options[_is_looping(choices), GO_ON] = -inf
-        # A finished beam keeps its place, at no cost.
-        options[done] = -inf
-        options[done, STOP] = 0
-        total, best = (total.view(-1, 1) + options).view(len(live), -1).topk(beams)
-        firsts = torch.arange(0, len(done), beams, device=device)
-        parents = (firsts[:, None] + best // options.shape[1]).flatten()
-        choice = best.flatten() % options.shape[1]
-        choices = torch.cat([choices[parents], choice[:, None]], 1)
-        log_probs = torch.cat([log_probs[parents], options[parents, choice][:, None]], 1)
-        done = done[parents] | (total.flatten() < MASKED / 2)
-        state = decoder.choose(memory, state.select(parents), slot, choice)
+        if beams == 1:
+            log_prob, choice = options.max(1)
+        else:
+            # A finished beam keeps its place, at no cost.
+            options[done] = -inf
+            options[done, STOP] = 0
+            total, best = (total.view(-1, 1) + options).view(len(live), -1).topk(beams)
+            firsts = torch.arange(0, len(done), beams, device=device)
+            parents = (firsts[:, None] + best // options.shape[1]).flatten()
+            choice = best.flatten() % options.shape[1]
+            log_prob, state = options[parents, choice], state.select(parents)
+            choices, log_probs = choices[parents], log_probs[parents]
+            done = done[parents] | (total.flatten() < MASKED / 2)
+        choices = torch.column_stack([choices, choice])
+        log_probs = torch.column_stack([log_probs, log_prob])
+        state = decoder.choose(memory, state, slot, choice)
         if slot != Slot.MORE:
             continue
         done |= choice != GO_ON

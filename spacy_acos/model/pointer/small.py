@@ -19,8 +19,8 @@ from .pieces import Group, PieceCutter
 # Lower layers keep their pretrained weights, and with them what they know of other languages.
 FROZEN_LAYERS = 3
 _DECODER_WIDTH = 256
-# On a CPU, few enough for the activations to stay in its cache.
-_PIECES_AT_ONCE = {"cpu": 256, "cuda": 32768}
+# On a CPU, more would gain nothing: the activations outgrow its cache.
+_PIECES_AT_ONCE = {"cpu": 512, "cuda": 32768}
 
 
 class SmallNetwork(nn.Module):
