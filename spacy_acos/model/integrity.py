@@ -1,18 +1,21 @@
-"""Finding damage in a model's files before a library trips over it, or runs it."""
+"""Naming a model's file that is missing or damaged, before any text is read."""
 
 import json
-import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+import torch
+from safetensors import safe_open
 
 from ..atomic import replacing
 from ..errors import AcosError
 
 
 def damaged(path: Path, fault: object) -> AcosError:
-    remedy = "Correct it, or copy it again."
+    remedy = "Correct it, or copy it again (in a clone, with `git lfs pull`)."
     if path.parent.parent.name == "snapshots":
         # The Hugging Face cache would make the link again from the same bad file.
         remedy = f"Delete {path.resolve()} to have it downloaded again."
@@ -24,36 +27,33 @@ def missing(path: Path) -> AcosError:
 
 
 def read_json_object(path: Path) -> dict[str, Any]:
-    try:
+    with _naming_faults(path):
         fields = json.loads(path.read_bytes())
-    except FileNotFoundError:
-        raise missing(path) from None
-    except ValueError as error:
-        raise damaged(path, f"it is not JSON ({error})") from None
     if not isinstance(fields, dict):
         raise damaged(path, "it is not a JSON object")
     return fields
 
 
 def check_weights_file(path: Path) -> None:
-    """That it is whole. Neither format can tell whether its numbers have changed."""
-    from safetensors import SafetensorError, safe_open
+    """That `path` is whole. Neither format can tell whether its numbers have changed."""
+    with _naming_faults(path):
+        if path.suffix == ".safetensors":
+            safe_open(path, "pt")
+        else:
+            torch.load(path, map_location="meta", weights_only=True)
 
-    if not path.exists():
-        raise missing(path)
-    with path.open("rb") as file:
-        start = file.read(32)
-    if start.startswith(b"version https://git-lfs"):
-        raise AcosError(f"{path} is a Git LFS pointer, and not the weights. Run `git lfs pull`.")
-    if path.suffix == ".safetensors":
-        try:
-            with safe_open(path, "pt"):
-                pass
-        except SafetensorError as error:
-            raise damaged(path, f"it is cut short or is not safetensors ({error})") from None
-    # torch writes a zip file, and before version 1.6 it wrote a bare pickle.
-    elif not start.startswith(b"\x80") and not zipfile.is_zipfile(path):
-        raise damaged(path, "it is cut short or is not a PyTorch file")
+
+@contextmanager
+def _naming_faults(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise missing(path) from None
+    except PermissionError:
+        raise
+    except Exception as error:
+        # json, pickle, torch and safetensors each have errors of their own.
+        raise damaged(path, str(error).partition(". ")[0] or "it is cut short") from error
 
 
 def write_checksums(listing: Path, paths: Iterable[Path]) -> None:
@@ -62,7 +62,7 @@ def write_checksums(listing: Path, paths: Iterable[Path]) -> None:
 
 
 def is_unchanged(path: Path, listing: Path) -> bool:
-    """Whether a file is as it was when `write_checksums` listed it."""
+    """Whether `path` is as it was when `write_checksums` put it in `listing`."""
     return _checksum_line(path).encode() in listing.read_bytes().splitlines()
 
 

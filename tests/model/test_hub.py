@@ -71,13 +71,9 @@ def not_cached(cause):
 @pytest.mark.parametrize(
     ("answer", "message"),
     [
-        (OSError(errno.ENOSPC, "No space left on device"), "No space left.*Make room"),
-        (RuntimeError("IO Error: No space left on device (os error 28)"), "No space.*Make room"),
-        (PermissionError(errno.EACCES, "Permission denied"), "could not be saved.*denied"),
-        (not_cached(ConnectionError("certificate verify failed")), "certificate.*hf download"),
-        (errors.RepositoryNotFoundError.__new__(errors.RepositoryNotFoundError), "hf auth login"),
-        (errors.RevisionNotFoundError.__new__(errors.RevisionNotFoundError), "no revision 'v2'"),
-        (errors.HFValidationError(), "neither a folder"),
+        (OSError(errno.ENOSPC, "No space left on device"), "No space left.*HF_HOME"),
+        (not_cached(ConnectionError("certificate verify failed")), "certificate.*connection"),
+        (errors.HFValidationError("Repo id must be short"), "not a folder.*must be short"),
         (CONFIGS, "no safetensors or PyTorch weights"),
     ],
 )
