@@ -22,8 +22,8 @@ from spacy_acos.corpus.record import Record
 from spacy_acos.doc.char_quad import TERMS, CharQuad
 from spacy_acos.model.checkpoint import FAST, SMALL, Checkpoint
 from spacy_acos.model.device import choose_device
+from spacy_acos.model.inference_settings import ModelSettings
 from spacy_acos.model.loaded import LoadedModel
-from spacy_acos.model.settings import ModelSettings
 from spacy_acos.pipeline.scorer import key_of
 from spacy_acos.text.normalize import normalize, sentence_key
 

@@ -16,8 +16,8 @@ from spacy_acos.model.device import choose_device
 from spacy_acos.model.t5.network import dissect
 from spacy_acos.pipeline.loading import generator_of
 from spacy_acos.training.gold import gold_passages
-from spacy_acos.training.settings import TrainingSettings
-from spacy_acos.training.tokenizing import GoldTokenizer
+from spacy_acos.training.gold_tokens import GoldTokenizer
+from spacy_acos.training.hyperparameters import TrainingSettings
 from spacy_acos.training.trainer import training_dtype
 
 _DATASET = "laptop"

@@ -12,13 +12,12 @@ from spacy_acos.formats.codec import NORMALIZATIONS
 from .command import create_parser, markdown_table, mean_and_spread, run_command
 from .methods import Scale
 from .prepare import ensure_prepared
-from .published import TABLES, Column, Row, Table
-from .results import f1_scores
-from .runs import Run
+from .published import TABLES, PublishedRow, PublishedTable, ScoredSet
+from .runs import Run, f1_scores
 
 
-def render_table(table: Table, scale: Scale, normalization: str | None = None) -> str:
-    def cell(row: Row, column: Column, published: float | None) -> str:
+def render_table(table: PublishedTable, scale: Scale, normalization: str | None = None) -> str:
+    def cell(row: PublishedRow, column: ScoredSet, published: float | None) -> str:
         quoted = "–" if published is None else f"{published:g}"
         if row.method is None:
             return f"[{quoted}]"

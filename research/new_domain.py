@@ -17,7 +17,7 @@ from spacy_acos.training.start import score, score_untrained
 from .bundle.cases import evenly_spaced
 from .command import create_parser, markdown_table, mean_and_spread, run_command
 from .datasets import load
-from .results import save_result
+from .runs import save_result
 
 RESULTS = Path("metrics/new-domain")
 MODELS = Path("training/new-domain")

@@ -5,44 +5,46 @@ from typing import NamedTuple
 from spacy_acos.doc.char_quad import SPLITS
 
 
-class Row(NamedTuple):
+class PublishedRow(NamedTuple):
     name: str
     published: list[float | None]
     method: str | None = None
     normalization: str = "none"
 
 
-class Column(NamedTuple):
+class ScoredSet(NamedTuple):
     dataset: str
     # One of table 3's splits, or None for the whole test set.
     kind: str | None = None
 
 
-class Table(NamedTuple):
+class PublishedTable(NamedTuple):
     title: str
-    columns: list[Column]
-    rows: list[Row]
+    columns: list[ScoredSet]
+    rows: list[PublishedRow]
 
 
-def _row(name: str, figures: str, method: str | None = None, normalization: str = "none") -> Row:
-    return Row(
-        name, [None if f == "-" else float(f) for f in figures.split()], method, normalization
-    )
+def _row(
+    name: str, figures: str, method: str | None = None, normalization: str = "none"
+) -> PublishedRow:
+    published = [None if figure == "-" else float(figure) for figure in figures.split()]
+    return PublishedRow(name, published, method, normalization)
 
 
-def _gas(number: int, task: str, quoted: dict[str, str], own: list[str]) -> Table:
+def _gas(number: int, task: str, quoted: dict[str, str], own: list[str]) -> PublishedTable:
     names = ["laptop14", "rest14", "rest15", "rest16"][-len(own[0].split()) :]
     variants = [(s, n) for n in ("none", "word") for s in ("annotation", "extraction")]
     rows = [
         _row(f"GAS-{style.upper()}{'-R' * (mode == 'none')}", figures, f"gas-{style}", mode)
         for (style, mode), figures in zip(variants, own, strict=True)
     ]
-    columns = [Column(f"{task}-{name}") for name in names]
+    columns = [ScoredSet(f"{task}-{name}") for name in names]
     others = [_row(name, figures) for name, figures in quoted.items()]
-    return Table(f"GAS, table {number}: {task.upper()}", columns, others + rows)
+    return PublishedTable(f"GAS, table {number}: {task.upper()}", columns, others + rows)
 
 
 _ACOS = ("restaurant", "laptop", "laptop-l1")
+_ACOS_SPLITS = [ScoredSet(name, kind) for name in _ACOS for kind in SPLITS]
 _BOTH = [
     _row("PARAPHRASE", "60.97 44.08 60.73", "paraphrase"),
     _row("GEN-SCL-NAT", "62.62 45.16 62.46", "gen-scl-nat"),
@@ -50,13 +52,13 @@ _BOTH = [
 
 # fmt: off
 TABLES = {
-    "scl-2": Table("GEN-SCL-NAT, table 2", [Column(name) for name in _ACOS], [
+    "scl-2": PublishedTable("GEN-SCL-NAT, table 2", [ScoredSet(name) for name in _ACOS], [
         _row("TAS-BERT-ACOS", "33.53 27.31 -"),
         _row("Extract-Classify-ACOS", "44.61 35.80 -"),
         _row("Seq2Path", "58.06 41.45 -"),
         *_BOTH,
     ]),
-    "scl-3": Table("GEN-SCL-NAT, table 3", [Column(n, kind) for n in _ACOS for kind in SPLITS], [
+    "scl-3": PublishedTable("GEN-SCL-NAT, table 3", _ACOS_SPLITS, [
         _row("TAS-BERT-ACOS", "33.6 31.8 14.0 39.8 26.1 41.5 10.9 21.2 - - - -"),
         _row("Extract-Classify-ACOS", "45.0 34.7 23.9 33.7 35.4 39.0 16.8 18.6 - - - -"),
         _row("PARAPHRASE", "65.4 53.3 45.6 49.2 45.7 51.0 33.0 39.6 64.2 65.2 49.3 53.8",
@@ -64,7 +66,7 @@ TABLES = {
         _row("GEN-SCL-NAT", "66.5 56.5 46.2 50.7 45.8 54.0 34.3 39.6 65.6 66.7 51.5 53.7",
              "gen-scl-nat"),
     ]),
-    "scl-4": Table("GEN-SCL-NAT, table 4", [Column(name) for name in _ACOS], [
+    "scl-4": PublishedTable("GEN-SCL-NAT, table 4", [ScoredSet(name) for name in _ACOS], [
         *_BOTH,
         _row("− Sentiment SCL", "62.36 45.72 62.03", "no-sentiment-scl"),
         _row("− Aspect SCL", "61.78 45.14 61.68", "no-aspect-scl"),
@@ -106,7 +108,7 @@ TABLES = {
         "TAS-SW-TO": "58.09 65.44",
     }, ["59.27 66.54", "60.63 68.31", "60.06 67.70", "61.47 69.42"]),
     # In neither paper. The figures are Zhang et al.'s (2021), as Papers with Code lists them.
-    "asqp": Table("ASQP", [Column("asqp-rest15"), Column("asqp-rest16")], [
+    "asqp": PublishedTable("ASQP", [ScoredSet("asqp-rest15"), ScoredSet("asqp-rest16")], [
         _row("PARAPHRASE", "46.93 57.93", "paraphrase"),
         _row("GEN-SCL-NAT", "- -", "gen-scl-nat"),
     ]),

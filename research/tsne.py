@@ -16,8 +16,7 @@ from .datasets import load
 from .methods import Scale
 from .prepare import ensure_prepared
 from .projection import NEIGHBOURS, Projection, mean_states, project
-from .results import RESULTS, save_result
-from .runs import Run
+from .runs import RESULTS, Run, save_result
 
 _TITLES = {
     "no-scl": "without SCL",

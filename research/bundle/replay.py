@@ -10,7 +10,7 @@ from spacy.language import Language
 
 from spacy_acos.corpus.record import Record, one_sentence
 from spacy_acos.model.extractor import Request
-from spacy_acos.model.settings import DecodingSettings
+from spacy_acos.model.inference_settings import DecodingSettings
 from spacy_acos.pipeline.loading import generator_of
 from spacy_acos.text.normalize import normalize
 

@@ -11,9 +11,9 @@ from spacy_acos.atomic import replacing
 from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.model.device import choose_device
 from spacy_acos.model.extractor import Request
+from spacy_acos.model.inference_settings import DecodingSettings
 from spacy_acos.model.loaded import LoadedModel
 from spacy_acos.model.pointer.choices import Labels, write_choices
-from spacy_acos.model.settings import DecodingSettings
 from spacy_acos.model.t5.encoding import encode_sources
 from spacy_acos.model.t5.factory import create_network
 from spacy_acos.model.t5.network import Network

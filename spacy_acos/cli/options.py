@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from ..atomic import is_same_file
 from ..errors import AcosError
-from ..model.settings import DECODINGS
+from ..model.inference_settings import DECODINGS
 from ..tables.text import DEFAULT_ENCODING
 from ..topics.category_files import read_categories
 

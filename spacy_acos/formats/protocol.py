@@ -1,3 +1,5 @@
+"""What a target format must and may offer, and the registry of formats."""
+
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..formats.codec import ParsedTarget
 from ..text.normalize import Passage
 from .calibration import Calibration, Candidates
-from .settings import DecodingSettings
+from .inference_settings import DecodingSettings
 from .spec import ModelSpec
 from .voting import MAJORITY
 

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from ..errors import AcosWarning
-from .instructions import cpu_has
+from .device import cpu_has
 
 # (inputs, each row's step) -> the product of the inputs, rounded to whole steps, with the weights.
 Multiply = Callable[[Tensor, Tensor], Tensor]

@@ -14,7 +14,7 @@ from ..text.domains import DomainClassifier
 from .checkpoint import BUNDLED_FOLDER, FAST, Checkpoint
 from .device import choose_device
 from .extractor import Extractor, Request
-from .settings import DecodingSettings, ModelSettings
+from .inference_settings import DecodingSettings, ModelSettings
 from .spec import POINTER, SMALL, SPEC_FILE, ModelSpec
 from .t5.tokenizer import Tokenizer
 from .t5.verbalizer import Verbalizer

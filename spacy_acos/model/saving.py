@@ -10,9 +10,9 @@ from pathlib import Path
 from ..atomic import replacing
 from ..errors import AcosError
 from .checkpoint import CHECKSUMS_FILE, SMALL_FILE, Checkpoint, checkpoint_in
+from .inference_settings import ModelSettings
 from .integrity import write_checksums
 from .loaded import LoadedModel
-from .settings import ModelSettings
 from .spec import SMALL, SPEC_FILE, ModelSpec
 
 

@@ -26,8 +26,8 @@ from ..model.saving import load_model, model_from_files, model_to_files, save_mo
 from ..text.normalize import Passage
 from ..text.windows import SpanGetter, passages, sentence_spans
 from ..topics.categorizer import Categorizer
+from ..training.hyperparameters import TrainingSettings, takes_training_settings
 from ..training.session import TrainingSession
-from ..training.settings import TrainingSettings, takes_training_settings
 from .asking import Question, ask_docs
 from .categories import apply_categories, check_config_can_hold, with_category
 from .domain_choice import choose_shared_domain

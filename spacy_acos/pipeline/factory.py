@@ -2,10 +2,14 @@
 
 import warnings
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any
 
+import torch
 from spacy.language import Language
 from spacy.util import registry
+from thinc.api import Ops, get_current_ops
+from thinc.backends import context_ops
 
 from ..errors import AcosWarning
 from ..text.tokenizing import guard_tokenizer
@@ -16,6 +20,10 @@ from .settings import Settings
 
 FACTORY = "acos_generator"
 
+# Thinc makes itself CPU ops at first need, and new ones at each `spacy.require_cpu()`. spaCy loads
+# this module before it needs any, so ops that are already there were asked for.
+_default_ops: ContextVar[Ops | None] = ContextVar("default_ops")
+_default_ops.set(None if context_ops.get() else get_current_ops())
 
 registry.misc("spacy-acos.sentence_spans.v1", func=create_sentence_spans)
 
@@ -55,6 +63,7 @@ def make_acos_generator(
     get_spans: Callable[..., Any],
     scorer: Callable[..., Any] | None,
 ) -> AcosGenerator:
+    device = _required_device() if device == "auto" else device
     # spaCy checks a config against this signature, so each setting has to be listed.
     settings = Settings.from_config(locals())
     if others := [other for other, factory in nlp.pipe_factories.items() if factory == FACTORY]:
@@ -66,3 +75,12 @@ def make_acos_generator(
         )
     guard_tokenizer(nlp)
     return AcosGenerator(nlp.vocab, name, settings=settings, get_spans=get_spans, scorer=scorer)
+
+
+def _required_device() -> str:
+    """What `spacy.require_cpu()` or `spacy.require_gpu()` asked for, or else "auto"."""
+    ops = get_current_ops()
+    if ops.device_type == "gpu" and torch.cuda.is_available():
+        return f"cuda:{torch.cuda.current_device()}"
+    # Another thread has default ops of its own, which cannot be told from required ones.
+    return "auto" if ops is _default_ops.get(ops) else "cpu"

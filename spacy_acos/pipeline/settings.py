@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from ..errors import AcosError
-from ..model.settings import DecodingSettings, ModelSettings
+from ..model.inference_settings import DecodingSettings, ModelSettings
 from ..topics.categories import CategoriesSetting
 
 AUTO = "auto"

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from ..errors import AcosError, counted
-from ..model.settings import DecodingSettings
+from ..model.inference_settings import DecodingSettings
 from ..pipeline.settings import AUTO
 from ..tables.tables import Row, Table
 from ..topics.categorizer import Categorizer

@@ -50,7 +50,7 @@ def load(encoder: Encoder) -> tuple[Any, Any]:
     from transformers import AutoModel
     from transformers.utils import logging
 
-    from ..model.forking import use_one_thread_after_fork
+    from ..model.device import use_one_thread_after_fork
 
     use_one_thread_after_fork()
     had_bars = logging.is_progress_bar_enabled()

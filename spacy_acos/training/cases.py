@@ -10,7 +10,7 @@ from spacy.scorer import PRFScore
 from ..corpus.record import Record
 from ..model.calibration import Calibration, Candidates
 from ..model.extractor import Request
-from ..model.settings import DecodingSettings
+from ..model.inference_settings import DecodingSettings
 from ..pipeline.loading import generator_of
 from ..pipeline.scorer import Key, key_of
 from ..text.language import ENGLISH, identify

@@ -25,10 +25,10 @@ from ..pipeline.factory import FACTORY
 from ..pipeline.loading import generator_of, load_pipeline
 from .calibrate import calibrate_domain
 from .cases import collect
+from .hyperparameters import TrainingSettings
 from .loop import Log, log_to_stderr, take_steps
 from .schedule import SMALL_EPOCHS, T5_EPOCHS, Plan, linear_rates
 from .session import TrainingSession, adam_settings
-from .settings import TrainingSettings
 from .split import Split, split_labels
 from .start import Baseline, for_one_domain, is_small, score, score_untrained, usual_start
 

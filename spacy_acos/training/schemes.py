@@ -13,7 +13,7 @@ from ..model.spec import SMALL, ModelSpec
 from ..text.domains import count_words
 from ..text.language import foreign_language
 from .gold import GoldPassage
-from .settings import TrainingSettings
+from .hyperparameters import TrainingSettings
 
 DEFAULT_FORMAT = {"name": "spacy-acos.Nat.v1"}
 _LANGUAGE_SAMPLE = 500

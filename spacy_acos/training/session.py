@@ -23,11 +23,11 @@ from .checks import (
     report_faults,
 )
 from .gold import GoldPassage, PassageGetter, default_domain, gold_passages, gold_windows
+from .gold_tokens import GoldTokenizer
+from .hyperparameters import TrainingSettings
 from .packing import TokenizedExample
 from .resuming import ResumePoint
 from .schemes import extend_spec
-from .settings import TrainingSettings
-from .tokenizing import GoldTokenizer
 
 if TYPE_CHECKING:
     from .small_examples import SmallExample

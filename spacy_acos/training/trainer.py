@@ -9,13 +9,12 @@ from peft import LoraConfig, PeftModel, get_peft_model
 
 from ..errors import AcosError
 from ..model.checkpoint import Checkpoint
-from ..model.device import compute_dtype
-from ..model.instructions import cpu_has
+from ..model.device import compute_dtype, cpu_has
 from ..model.t5.graphs import Graphs
 from .contrastive import ContrastiveHeads
+from .hyperparameters import TrainingSettings
 from .objective import LOSSES, Objective
 from .packing import Packed, TokenizedExample, pack
-from .settings import TrainingSettings
 from .stepping import Stepper
 
 _LORA_MODULES = r".*\.(q|k|v|o|wi|wi_0|wi_1|wo)"

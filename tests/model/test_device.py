@@ -1,6 +1,7 @@
 """Choosing a device, with a fake in the place of CUDA."""
 
 import contextvars
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,21 +11,19 @@ import pytest
 import spacy
 import thinc
 import torch
-from spacy.vocab import Vocab
 from thinc.api import use_ops
 
 from spacy_acos import AcosError, AcosWarning
 from spacy_acos.model import device as device_module
-from spacy_acos.model.device import choose_device
-from spacy_acos.model.required_device import requirement
+from spacy_acos.model.device import choose_device, cpu_has
 
 pytestmark = pytest.mark.filterwarnings("error::spacy_acos.AcosWarning")
 
 
 @pytest.fixture
 def gpu(monkeypatch):
-    """Two GPUs, on which nothing has been required yet. Set `error` to make their kernels fail."""
-    state = SimpleNamespace(error=None, launches=0, is_forked=False)
+    """Two GPUs. Set `error` to make their kernels fail."""
+    state = SimpleNamespace(error=None, launches=0)
 
     def ones(size, device):
         state.launches += 1
@@ -35,9 +34,6 @@ def gpu(monkeypatch):
     monkeypatch.setattr(torch, "ones", ones)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
-    monkeypatch.setattr(torch.cuda, "_is_in_bad_fork", lambda: state.is_forked)
-    monkeypatch.setattr(requirement, "device", None)
-    monkeypatch.setattr(requirement, "is_uncertain", False)
     forget_gpus()
     yield state
     forget_gpus()
@@ -50,11 +46,6 @@ def forget_gpus():
 
 def auto():
     return str(choose_device("auto"))
-
-
-def in_a_thread(function):
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(function).result()
 
 
 def test_a_gpu_is_taken_and_tried_once(gpu):
@@ -74,9 +65,7 @@ def test_a_gpu_without_kernels_is_one_warning_or_an_error(gpu):
     gpu.error = RuntimeError("CUDA error: no kernel image is available\nCUDA kernel errors might…")
     with pytest.warns(AcosWarning, match="no kernel image is available.*CPU instead"):
         assert auto() == "cpu"
-    gpu.is_forked = True
     assert (auto(), gpu.launches) == ("cpu", 1)
-    gpu.is_forked = False
     with pytest.raises(AcosError, match="no kernel image"):
         choose_device("cuda")
     gpu.error = None
@@ -96,67 +85,66 @@ def test_a_bad_setting_names_the_good_ones(gpu, setting):
         choose_device(setting)
 
 
-def test_a_fork_cannot_use_its_parents_gpu(gpu):
+def test_a_fork_cannot_use_its_parents_gpu(gpu, monkeypatch):
     auto()
-    gpu.is_forked = True
+    monkeypatch.setattr(os, "getpid", os.getppid)
     with pytest.raises(AcosError, match="n_process=1"):
         auto()
 
 
-def test_thincs_own_choices_require_nothing(gpu):
-    in_a_thread(Vocab)
-    contextvars.Context().run(Vocab)
+def new_pipelines_device():
+    return spacy.blank("xx").add_pipe("acos_generator").settings.model.device
+
+
+def test_thincs_own_choices_require_nothing():
     with use_ops("numpy"):
         pass
-    assert auto() == in_a_thread(auto) == "cuda"
+    with ThreadPoolExecutor(1) as pool:
+        assert new_pipelines_device() == pool.submit(new_pipelines_device).result() == "auto"
 
 
-@pytest.mark.parametrize("run", [in_a_thread, lambda function: function()])
-def test_require_cpu_holds_in_every_thread(gpu, run):
-    run(spacy.require_cpu)
-    in_a_thread(Vocab)
-    assert auto() == in_a_thread(auto) == "cpu"
-    assert gpu.launches == 0 and choose_device("cuda").type == "cuda"
-
-
-def test_require_gpu_undoes_require_cpu_and_names_the_gpu(gpu, monkeypatch):
+def test_auto_follows_what_spacy_was_told_last(gpu, monkeypatch):
     for name in ("has_cupy", "has_gpu", "has_cupy_gpu", "has_torch_mps"):
         monkeypatch.setattr(thinc.util, name, True)
-    monkeypatch.setattr(thinc.util, "set_active_gpu", lambda gpu_id: None)
-    spacy.require_cpu()
-    in_a_thread(lambda: spacy.require_gpu(1))
-    assert auto() == "cuda:1"
 
+    def set_active_gpu(gpu_id):
+        monkeypatch.setattr(torch.cuda, "current_device", lambda: gpu_id)
 
-_BEFORE_THE_IMPORT = """
-import multiprocessing, sys, warnings
-import spacy, torch
+    monkeypatch.setattr(thinc.util, "set_active_gpu", set_active_gpu)
+    nlp = spacy.blank("xx")
 
-def scenario(code):
-    exec(code, globals())
-    import spacy_acos
-    assert "spacy_acos.model.required_device" in sys.modules
-    from spacy_acos.model.device import choose_device
-    torch.cuda.is_available, torch.ones = lambda: True, lambda size, device: torch.zeros(size)
-    with warnings.catch_warnings(record=True) as caught:
-        print(choose_device("auto"), choose_device("auto"), len(caught), flush=True)
+    def device_after(*calls):
+        for call in calls:
+            call()
+        return nlp.create_pipe("acos_generator").settings.model.device
 
-for code in sys.argv[1:]:
-    process = multiprocessing.get_context("fork").Process(target=scenario, args=[code])
-    process.start()
-    process.join()
-"""
+    def run(*calls):
+        # In a copy of the context, so that thinc's ops stay as they were for other tests.
+        return contextvars.copy_context().run(device_after, *calls)
+
+    assert run(spacy.require_cpu) == "cpu"
+    assert run(spacy.require_cpu, lambda: spacy.require_gpu(1)) == "cuda:1"
+    assert run(spacy.require_gpu, spacy.require_cpu) == "cpu"
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.platform != "linux", reason="forks, to import spaCy and torch only once")
-def test_what_happened_before_the_import():
-    expected = {
-        "pass": "cuda cuda 0",
-        "spacy.require_cpu()": "cpu cpu 1",
-        "spacy.vocab.Vocab(); import gc; gc.collect()": "cpu cpu 1",
-        "vocab = spacy.vocab.Vocab()": "cuda cuda 1",
-    }
-    command = [sys.executable, "-c", _BEFORE_THE_IMPORT, *expected]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=600)
-    assert result.stdout.splitlines() == list(expected.values()), result.stderr
+@pytest.mark.parametrize(("first", "expected"), [("pass", "auto"), ("spacy.require_cpu()", "cpu")])
+def test_a_program_that_never_imports_the_package(first, expected):
+    made = 'spacy.blank("xx").add_pipe("acos_generator")'
+    code = f"import spacy; {first}; print({made}.settings.model.device)"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.stdout.strip() == expected, result.stderr
+
+
+@pytest.mark.parametrize(("capabilities", "wanted"), [({"avx512_vnni": True}, True), ({}, False)])
+def test_a_torch_with_a_public_list_needs_no_private_function(monkeypatch, capabilities, wanted):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities, raising=False)
+    monkeypatch.delattr(torch.cpu, "_is_vnni_supported", raising=False)
+    assert cpu_has("avx512_vnni") is wanted
+
+
+def test_an_older_torch_is_asked_in_its_own_way(monkeypatch):
+    monkeypatch.delattr(torch.cpu, "get_capabilities", raising=False)
+    monkeypatch.setattr(torch.cpu, "_is_vnni_supported", lambda: True, raising=False)
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False, raising=False)
+    assert (cpu_has("avx512_vnni"), cpu_has("avx512_bf16")) == (True, False)

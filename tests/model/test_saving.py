@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from spacy_acos import AcosError
+from spacy_acos.model.inference_settings import ModelSettings
 from spacy_acos.model.loaded import LoadedModel
 from spacy_acos.model.saving import load_model, model_from_files, model_to_files, save_model
-from spacy_acos.model.settings import ModelSettings
 
 WEIGHTS = "adapter_model.safetensors"
 

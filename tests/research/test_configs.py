@@ -4,7 +4,7 @@ from spacy.util import load_config, load_model_from_config, registry
 
 from research.configs import CONFIGS, whole_configs
 from spacy_acos.corpus.docs import write_docs
-from spacy_acos.training.settings import TrainingSettings
+from spacy_acos.training.hyperparameters import TrainingSettings
 
 
 def test_the_whole_configs_are_current():

@@ -6,12 +6,12 @@ import pytest
 import srsly
 from spacy.util import load_config
 
-from research import datasets, experiments, results
+from research import datasets, experiments, runs
 from research.methods import CONFIGS, METHODS, Scale, overrides_for, recipe
 from research.published import TABLES
 from spacy_acos import AcosError
 from spacy_acos.formats import create_format
-from spacy_acos.training.settings import TrainingSettings
+from spacy_acos.training.hyperparameters import TrainingSettings
 
 
 def configured(method, dataset="restaurant"):
@@ -53,8 +53,8 @@ def test_finished_runs_are_skipped_and_compared(tmp_path, monkeypatch, capsys):
         "gen-scl-nat": (0.60, 0.61, 0.62),
     }.items():
         for seed, score in enumerate(scores):
-            path = results.result_path(Scale(), "restaurant", method, seed)
-            results.save_result(path, {"none": {"acos_f": score}})
+            path = runs.result_path(Scale(), "restaurant", method, seed)
+            runs.save_result(path, {"none": {"acos_f": score}})
     monkeypatch.setattr(
         sys, "argv", ["x", "scl-2", "--datasets", "restaurant", "--seeds", "0", "2"]
     )

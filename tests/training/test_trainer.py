@@ -7,9 +7,9 @@ import torch
 from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.model.checkpoint import Checkpoint
 from spacy_acos.training.contrastive import ContrastiveHeads, characteristics, contrastive_loss
+from spacy_acos.training.hyperparameters import TrainingSettings
 from spacy_acos.training.objective import Objective
 from spacy_acos.training.packing import TokenizedExample, pack
-from spacy_acos.training.settings import TrainingSettings
 from spacy_acos.training.trainer import Trainer
 
 CPU = torch.device("cpu")

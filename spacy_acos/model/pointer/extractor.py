@@ -9,7 +9,7 @@ from ...text.normalize import Passage
 from ..calibration import Calibration, Candidates
 from ..extractor import Extractor, Request
 from ..generation import Generation, Hypothesis
-from ..settings import DecodingSettings
+from ..inference_settings import DecodingSettings
 from ..spec import ModelSpec
 from ..voting import vote
 from .choices import Labels, read_choices

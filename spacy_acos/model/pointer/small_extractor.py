@@ -6,9 +6,8 @@ import torch
 
 from ...text.normalize import Passage
 from .. import int8
-from ..device import compute_dtype
+from ..device import compute_dtype, use_one_thread_after_fork
 from ..extractor import Request
-from ..forking import use_one_thread_after_fork
 from ..generation import Generation
 from ..lanes import batches_within, read_in_lanes
 from ..spec import ModelSpec

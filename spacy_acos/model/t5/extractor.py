@@ -9,7 +9,7 @@ from ...formats.codec import ParsedTarget
 from ..calibration import Calibration, Candidates
 from ..extractor import Extractor, Request
 from ..generation import Constraint, Engine, Generation, Hypothesis, Search
-from ..settings import DecodingSettings
+from ..inference_settings import DecodingSettings
 from ..voting import vote
 from .constraints import not_starting_with, token_constraint
 from .drafts import DraftChecker

@@ -6,8 +6,7 @@ import torch
 
 from .. import int8
 from ..checkpoint import Checkpoint
-from ..device import compute_dtype
-from ..forking import use_one_thread_after_fork
+from ..device import compute_dtype, use_one_thread_after_fork
 from ..generation import Engine
 from .fast_engine import FastEngine
 from .int8_cache import cached_int8_network
