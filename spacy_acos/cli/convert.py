@@ -4,9 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..corpus.conversion import Conversion, convert, output_paths
-from ..corpus.detection import LAYOUTS
 from ..corpus.labels import read_categories
-from ..corpus.reading import ReadOptions
+from ..corpus.reading import LAYOUTS, ReadOptions
 from ..errors import counted
 from .options import add_overwrite_option, add_table_options, format_table, tell
 

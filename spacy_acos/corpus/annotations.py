@@ -63,12 +63,10 @@ class LabelledSpan:
 
     def add(self, label: SpanLabel) -> None:
         self.role = label.role or self.role
-        for values, value in (
-            (self.categories, label.category),
-            (self.sentiments, label.sentiment),
-        ):
-            if value and value not in values:
-                values.append(value)
+        if label.category and label.category not in self.categories:
+            self.categories.append(label.category)
+        if label.sentiment and label.sentiment not in self.sentiments:
+            self.sentiments.append(label.sentiment)
 
     @property
     def is_bare(self) -> bool:
@@ -176,8 +174,5 @@ def _quads(
             "a span has several categories and several sentiments; mark it once for each"
         )
     missing: list[str | None] = [None]
-    return [
-        CharQuad(aspect, category, opinion, sentiment)
-        for category in categories or missing
-        for sentiment in sentiments or missing
-    ]
+    pairs = product(categories or missing, sentiments or missing)
+    return [CharQuad(aspect, category, opinion, sentiment) for category, sentiment in pairs]

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import accumulate, groupby
 from pathlib import Path
 
@@ -46,7 +45,7 @@ def _cells(line: str) -> list[str]:
 def read(path: Path, encoding: str) -> Iterator[Item]:
     if not (blocks := _blocks(path, encoding)):
         return
-    parser = _Parser.for_tokens([cells for block in blocks for _, cells in block], path)
+    parser = _Parser([cells for block in blocks for _, cells in block], path)
     parsed = parse_each(path, ((block[0][0], block) for block in blocks), parser.parse)
     items = list(merge_repeats(zip(map(parser.text, blocks), parsed, strict=True)))
     for record in (item for item in items if isinstance(item, Record)):
@@ -73,35 +72,28 @@ def _blocks(path: Path, encoding: str) -> list[Block]:
     return [[line for _, line in run] for _, run in runs]
 
 
-@dataclass
 class _Parser:
-    width: int
-    token_column: int
-    tag_columns: list[int]
-    sentiment_column: int | None
-    padding: set[str]
-    findings: Findings = field(default_factory=Findings)
+    """Tells from all the `tokens` of a file what each column holds."""
 
-    @classmethod
-    def for_tokens(cls, tokens: Sequence[list[str]], path: Path) -> "_Parser":
+    def __init__(self, tokens: Sequence[list[str]], path: Path) -> None:
         ((width, _),) = Counter(map(len, tokens)).most_common(1)
         columns = list(zip(*(cells for cells in tokens if len(cells) == width), strict=True))
-        token = int(width > 2 and all(map(str.isdigit, columns[0])))
-        after = range(token + 1, width)
+        self.token_column = int(width > 2 and all(map(str.isdigit, columns[0])))
+        after = range(self.token_column + 1, width)
         tags = [i for i in after if _holds_tags(columns[i])]
         tags = tags or [i for i in after if _OUTSIDE in columns[i]][:1]
         if not tags:
             raise AcosError(f"{path} has no column of tags such as B-ASP, I-ASP and O.")
         if sum("B" in columns[i] for i in tags) > 1:
             raise AcosError(f"{path} has two columns of tags. Name their spans: B-ASP and B-OP.")
-        if tags[-1] == width - 1:
-            return cls(width, token, tags, None, set())
         if tags[-1] < width - 2:
             raise AcosError(f"{path} has several columns after its tags. Keep only the sentiment.")
         pairs = zip(columns[tags[0]], columns[-1], strict=True)
         outside = Counter(value for tag, value in pairs if tag == _OUTSIDE)
         usual = {value for value, _ in outside.most_common(1) if not polarity_of(value)}
-        return cls(width, token, tags, width - 1, _PADDING | usual)
+        self.width, self.tag_columns, self.findings = width, tags, Findings()
+        self.sentiment_column = width - 1 if tags[-1] < width - 1 else None
+        self.padding = _PADDING | usual if self.sentiment_column else set()
 
     def describe(self) -> str:
         tags = " and ".join(str(column + 1) for column in self.tag_columns)

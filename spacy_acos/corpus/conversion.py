@@ -10,12 +10,13 @@ import spacy
 from ..atomic import replacing
 from ..doc.char_quad import elements_of
 from ..errors import AcosError, counted, summarize
+from ..text.normalize import sentence_key
 from .detection import plain_name
 from .docs import to_docs, write_docs
 from .labels import other_spellings
 from .reading import LabelledFile, ReadOptions, read_files
 from .record import Record, quads_of
-from .statistics import shared_origins, statistics
+from .statistics import statistics
 
 _MOST_FAULTS_SHOWN = 100
 
@@ -57,7 +58,7 @@ def load_labelled(
     domain: str | None = None,
     skip_bad: bool = False,
 ) -> list[list[Record]]:
-    """The records of each path. `tell` gets what was read, assumed and skipped."""
+    """The records of each of `paths`. `tell` gets what was read, assumed and skipped."""
     files, respelled = read_files(paths, options)
     for line in (*(file.describe() for file in files), *respelled):
         tell(line)
@@ -78,9 +79,7 @@ def load_labelled(
 
 
 def _disagreements(files: Sequence[LabelledFile]) -> Iterable[str]:
-    tasks = {
-        file.path: elements for file in files if (elements := elements_of(quads_of(file.records)))
-    }
+    tasks = {x.path: elements for x in files if (elements := elements_of(quads_of(x.records)))}
     if len(set(tasks.values())) > 1:
         lines = [f"{path}: {', '.join(elements)}" for path, elements in tasks.items()]
         yield summarize("the files do not label the same elements", lines)
@@ -100,7 +99,7 @@ def convert(
     skip_bad: bool = False,
     lang: str = "en",
 ) -> Conversion:
-    """Paths that have the same output are joined."""
+    """Writes each of `paths` to its one of `outputs`. Those with the same output are joined."""
     corpora: dict[Path, list[Record]] = {}
     loaded = load_labelled(paths, options, tell=tell, domain=domain, skip_bad=skip_bad)
     for output, records in zip(outputs, loaded, strict=True):
@@ -113,16 +112,22 @@ def write_corpora(corpora: dict[Path, list[Record]], lang: str = "en") -> Conver
         nlp = spacy.blank(lang)
     except ImportError as error:
         raise AcosError(f"spaCy has no tokenizer for --lang {lang}: {error}") from None
-    earlier, warnings = list[Record](), []
+    earlier, seen, warnings = list[Record](), set[str](), []
     # No corpus is replaced until all are written, so that train and dev stay of one making.
     with ExitStack() as renames:
         for output, records in corpora.items():
-            if shared := shared_origins(records, earlier):
+            if shared := [record.origin for record in records if _sentence_keys(record) & seen]:
                 heading = f"{len(shared)} texts for {output.name} are also in an earlier file"
                 warnings.append(summarize(heading, shared, 3))
             write_docs(to_docs(records, nlp), renames.enter_context(replacing(output)))
             earlier += records
+            seen.update(*map(_sentence_keys, records))
     if all(r.all_quads and all(s.quads for s in r.sentences) for r in earlier):
         warnings.append("no text is marked as having no opinion. Add some plain facts, unlabelled.")
     written = {output: len(records) for output, records in corpora.items()}
     return Conversion(written, statistics(earlier), warnings)
+
+
+def _sentence_keys(record: Record) -> set[str]:
+    texts = [record.text[start:end] for start, end, _ in record.sentences]
+    return set(map(sentence_key, [record.text, *texts])) - {""}

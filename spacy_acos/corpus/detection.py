@@ -6,10 +6,6 @@ from ..tables.json_rows import json_items
 from ..tables.text import numbered_lines
 from . import acos_tsv, bio, doccano, hash_lines, label_studio, placeholder
 
-LAYOUTS = (
-    "table", "label-studio", "doccano", "acos", "hash", "memd", "semeval", "semeval-categories",
-    "placeholder", "bio",
-)  # fmt: skip
 _TABLE_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".pq")
 # doccano packs its export in a zip archive.
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".zip")

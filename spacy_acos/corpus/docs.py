@@ -24,7 +24,7 @@ from ..text.tokenizing import make_doc
 from .record import Record, quads_of
 
 
-def to_doc(record: Record, nlp: Language, elements: tuple[str, ...] = ELEMENTS) -> Doc:
+def _to_doc(record: Record, nlp: Language, elements: tuple[str, ...]) -> Doc:
     doc = make_doc(nlp, record.text)
     if record.is_divided:
         # The data's own sentences are the ones that the papers' figures are for.
@@ -52,7 +52,7 @@ def _set_starts(doc: Doc, flags: Any) -> None:
 
 def to_docs(records: Sequence[Record], nlp: Language) -> Iterator[Doc]:
     elements = elements_of(quads_of(records))
-    return (to_doc(record, nlp, elements or ELEMENTS) for record in records)
+    return (_to_doc(record, nlp, elements or ELEMENTS) for record in records)
 
 
 def write_docs(docs: Iterable[Doc], path: Path) -> None:
@@ -72,7 +72,7 @@ def count_docs(path: str | Path) -> int:
 
 
 def to_example(gold: Doc) -> Example:
-    """The text to predict has the gold's tokens and sentences, and none of its quads."""
+    """The text to predict has `gold`'s tokens and sentences, and none of its quads."""
     words, spaces = [token.text for token in gold], [bool(token.whitespace_) for token in gold]
     blank = Doc(gold.vocab, words=words, spaces=spaces)
     if gold.has_annotation("SENT_START"):

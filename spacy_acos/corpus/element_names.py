@@ -1,9 +1,9 @@
 """The names that people give to the elements of a quad, and so the columns that hold them."""
 
 import re
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import zip_longest
+from typing import Any
 
 from ..doc.char_quad import ELEMENTS, TERMS
 from ..tables.vocabulary import name_key
@@ -49,20 +49,23 @@ def element_of(name: str) -> str | None:
     return _ELEMENT_OF.get(name_key(name))
 
 
-@dataclass(frozen=True)
-class LabelColumns:
-    # Several where a row has several quads, as in aspect_1, sentiment_1, aspect_2, sentiment_2.
-    quads: list[QuadColumns]
-    unused: list[str]
+def column_names(rows: Iterable[Mapping[str, Any]]) -> list[str]:
+    return list(dict.fromkeys(name for row in rows for name in row))
 
-    @classmethod
-    def among(cls, columns: Iterable[str], numeric: Collection[str] = ()) -> "LabelColumns":
-        """`numeric` are the columns that hold nothing but whole numbers."""
-        columns = list(columns)
+
+class LabelColumns:
+    """Which columns of `rows` hold labels, apart from those that are `taken`."""
+
+    def __init__(self, rows: Sequence[Mapping[str, Any]], taken: Collection[str | None] = ()):
+        columns = [name for name in column_names(rows) if name not in taken]
         found = zip_longest(*(_element_columns(element, columns) for element in _NAMES))
-        quads = [{e: x for e, x in zip(_NAMES, names, strict=True) if x} for names in found]
-        quads = quads or [{}]
+        quads = [{e: x for e, x in zip(_NAMES, names, strict=True) if x} for names in found] or [{}]
         by_key = {name_key(column): column for column in reversed(columns)}
+
+        def is_numeric(key: str) -> bool:
+            cells = (str(row.get(by_key[key]) or "").strip() for row in rows)
+            return key in by_key and all(re.fullmatch(r"-?\d*(\.0)?", cell) for cell in cells)
+
         for number, fields in enumerate(quads):
             for name in (*TERMS, "sent", "referent"):
                 prefixes = [name_key(fields[name])] if name in fields else []
@@ -70,16 +73,15 @@ class LabelColumns:
                 pairs = [(x + start, x + end) for x in prefixes for start, end in _EDGES]
                 # SemEval's own names. A mailbox has them too, but not with numbers.
                 if (number, name) == (0, "aspect") and name in fields:
-                    pairs += [
-                        pair for pair in _EDGES if all(by_key.get(x) in numeric for x in pair)
-                    ]
-                whole = (pair for pair in pairs if all(key in by_key for key in pair))
-                halves = (pair for pair in pairs if any(key in by_key for key in pair))
-                if pair := next(whole, None) or next(halves, None):
+                    pairs += [pair for pair in _EDGES if all(map(is_numeric, pair))]
+                # Half a pair is taken too, so that its rows say what is missing.
+                if pair := max(pairs, key=lambda x: len(by_key.keys() & x), default=None):
                     edges = zip((f"{name}_start", f"{name}_end"), pair, strict=True)
                     fields |= {edge: by_key[key] for edge, key in edges if key in by_key}
         used = {column for fields in quads for column in fields.values()}
-        return cls([x for x in quads if x], [column for column in columns if column not in used])
+        # Several where a row has several, as in aspect_1, sentiment_1, aspect_2, sentiment_2.
+        self.quads: list[QuadColumns] = list(filter(None, quads))
+        self.unused = [column for column in columns if column not in used]
 
     @property
     def passed_over(self) -> list[str]:

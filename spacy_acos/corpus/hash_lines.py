@@ -24,9 +24,9 @@ def read(path: Path, encoding: str) -> Iterator[Item]:
     items = list(parse_each(path, numbered_lines(path, encoding), _parse))
     records = [item for item in items if isinstance(item, Record)]
     # A line with no tuples does not show which kind of file it is from.
-    if not all(record.is_divided for record in records):
-        for record in records:
-            record.is_divided = False
+    is_divided = all(record.is_divided for record in records)
+    for record in records:
+        record.is_divided = is_divided
     return iter(items)
 
 

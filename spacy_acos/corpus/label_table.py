@@ -3,8 +3,7 @@
 import ast
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..doc.char_quad import ELEMENTS, TERMS, CharQuad, Range, contains
@@ -15,7 +14,7 @@ from ..tables.cells import Row, UnreadFormula, is_blank, is_error_cell
 from ..tables.names import match_column, quoted
 from ..tables.tables import Table
 from ..text.normalize import normalize
-from .element_names import LabelColumns, QuadColumns, element_of
+from .element_names import LabelColumns, QuadColumns, column_names, element_of
 from .locating import checked_chars, locate, mentions, whole_numbers
 from .merging import merge_repeats
 from .record import Item, Record, Remark, parse_each
@@ -32,14 +31,14 @@ Term = str | Range | None
 def read(table: Table) -> Iterator[Item]:
     """Rows with the same text are one record. A row with no labels says "no opinion"."""
     rows = list(table)
-    row_count, columns = len(rows), _columns(row.values for row in rows)
+    row_count, columns = len(rows), column_names(row.values for row in rows)
     _refuse_flattened_exports(table, rows)
     if holds_results(table):
         results = StoredResults(table)
         table, rows = results.table, [review.row for review in results]
     elif ROW in columns:
         raise AcosError(f"{table.path} holds no quads. Convert results made without --wide.")
-    parser = _RowParser.for_rows(table, rows)
+    parser = _RowParser(table, rows)
     # The table takes long labels for reviews that it passes over. The unused columns follow below.
     yield from (Remark(line) for line in table.describe() if not line.startswith("Not read:"))
     yield Remark(f"It has {counted(row_count, 'row')}.")
@@ -51,12 +50,8 @@ def read(table: Table) -> Iterator[Item]:
     yield from merge_repeats(zip(_texts(table, rows, parser), items, strict=True))
 
 
-def _columns(rows: Iterable[Fields]) -> list[str]:
-    return list(dict.fromkeys(name for row in rows for name in row))
-
-
 def _refuse_flattened_exports(table: Table, rows: Sequence[Row]) -> None:
-    names = _columns(row.values for row in rows[:1])
+    names = column_names(row.values for row in rows[:1])
     if {"id", "label", "Comments"} <= {*names} and (
         imported := [name for name in names if name == "quads" or element_of(name)]
     ):
@@ -100,35 +95,17 @@ def _objects(rows: Sequence[Row], column: str) -> list[Fields]:
     return [item for items in lists for item in items if isinstance(item, dict)]
 
 
-def _label_columns(rows: Sequence[Fields], others: Iterable[str | None] = ()) -> LabelColumns:
-    taken = set(others)
-    columns = [name for name in _columns(rows) if name not in taken]
-    numeric = [
-        name
-        for name in columns
-        if all(re.fullmatch(r"-?\d*(\.0)?", str(row.get(name) or "").strip()) for row in rows)
-    ]
-    return LabelColumns.among(columns, numeric)
-
-
-@dataclass
 class _RowParser:
-    table: Table
-    in_row: LabelColumns
-    # The column that holds a list of quads, if there is one, and the fields of those.
-    list_column: str | None
-    in_list: LabelColumns | None
-
-    @classmethod
-    def for_rows(cls, table: Table, rows: Sequence[Row]) -> "_RowParser":
+    def __init__(self, table: Table, rows: Sequence[Row]) -> None:
         values = [row.values for row in rows if not row.fault]
-        columns = _columns(values)
-        lists = (x for x in columns if _label_columns(_objects(rows, x)).quads)
-        listed = match_column("quads", columns) or next(lists, None)
+        columns = column_names(values)
+        lists = (x for x in columns if LabelColumns(_objects(rows, x)).quads)
+        # The column that holds a list of quads, if there is one, and the fields of those.
+        self.list_column = listed = match_column("quads", columns) or next(lists, None)
+        self.in_list = LabelColumns(_objects(rows, listed)) if listed else None
         texts = [x for name in table.text_columns() for x in (name, name.partition(".")[0])]
-        others = (listed, match_column("domain", columns), *texts)
-        in_list = _label_columns(_objects(rows, listed)) if listed else None
-        return cls(table, _label_columns(values, others), listed, in_list)
+        self.in_row = LabelColumns(values, (listed, match_column("domain", columns), *texts))
+        self.table = table
 
     @property
     def unused(self) -> list[str]:

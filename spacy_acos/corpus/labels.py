@@ -12,7 +12,7 @@ from ..errors import AcosError
 from ..formats.scheme import plain_words
 from ..tables.text import DEFAULT_ENCODING, open_text
 from ..text.normalize import normalize
-from .record import Fault, Item, Record, Remark
+from .record import Fault, Item, Record, Remark, quads_of
 
 _SIGNS = {"-1": "negative", "0": "neutral", "1": "positive", "+1": "positive"}
 _NUMBERED = {"0": "negative", "1": "neutral", "2": "positive"}
@@ -53,19 +53,8 @@ def one_spelling(label: str) -> str:
     )
 
 
-def respell_labels(record: Record) -> None:
-    record.domain = record.domain and one_spelling(record.domain)
-    record.change_quads(
-        lambda quad: quad._replace(
-            category=quad.category and one_spelling(quad.category),
-            sentiment=quad.sentiment and one_spelling(quad.sentiment),
-        )
-    )
-
-
 def _counts(records: Iterable[Record], element: str) -> Counter[str]:
-    labels = (getattr(quad, element) for record in records for quad in record.all_quads)
-    return Counter(filter(None, labels))
+    return Counter(filter(None, (getattr(quad, element) for quad in quads_of(records))))
 
 
 @cache
@@ -75,9 +64,7 @@ def _label_key(label: str) -> str:
 
 def _rename_sentiments(records: Iterable[Record], names: dict[str, str]) -> None:
     for record in records:
-        record.change_quads(
-            lambda quad: quad._replace(sentiment=names.get(quad.sentiment or "", quad.sentiment))
-        )
+        record.relabel("sentiment", lambda label: names.get(label, label))
 
 
 def name_signs(items: Iterable[Item]) -> Iterator[Item]:
@@ -110,8 +97,7 @@ def unify_sentiments(records: Sequence[Record], known: Collection[str] | None) -
         if others := [label for label in labels if label != name and label not in (known or ())]:
             names |= dict.fromkeys(others, name)
             lines.append(f"Read {' and '.join(map(repr, others))} as the sentiment {name!r}.")
-    if names:
-        _rename_sentiments(records, names)
+    _rename_sentiments(records, names)
     return lines
 
 
@@ -130,11 +116,9 @@ def label_faults(
     respelled = other_spellings(records, element)
     for record in records:
         for label in dict.fromkeys(getattr(quad, element) for quad in record.all_quads):
-            if not label and is_optional:
-                continue
-            if not label:
+            if not (label or is_optional):
                 yield Fault(record.origin, f"a quad has no {element}, and others have one")
-            elif known is not None and label not in known:
+            elif label and known is not None and label not in known:
                 yield Fault(record.origin, f"unknown {element} {label!r}")
             elif known is None and label in respelled:
                 usual = respelled[label]

@@ -21,10 +21,19 @@ from . import (
     placeholder,
     semeval,
 )
-from .detection import LAYOUTS, layout_of
-from .labels import label_faults, one_spelling, respell_labels, unify_sentiments
-from .record import Fault, Item, Record, Remark
+from .detection import layout_of
+from .labels import label_faults, one_spelling, unify_sentiments
+from .record import Fault, Item, Record, Remark, quads_of
 
+_EXPORTS = {"label-studio": label_studio.read, "doccano": doccano.read}
+_DATA_SETS = {
+    "acos": acos_tsv.read,
+    "hash": hash_lines.read,
+    "memd": memd.read,
+    "placeholder": placeholder.read,
+    "bio": bio.read,
+}
+LAYOUTS = ("table", *_EXPORTS, *_DATA_SETS, "semeval", "semeval-categories")
 # So many texts with no label at a file's end look like work that is not finished.
 _UNFINISHED_RUN = 20
 
@@ -57,7 +66,7 @@ class LabelledFile:
     remarks: list[str]
 
     def describe(self) -> str:
-        quads = sum(len(record.all_quads) for record in self.records)
+        quads = len(quads_of(self.records))
         bad = f", {counted(len(self.faults), 'bad row')}" if self.faults else ""
         counts = f"{counted(len(self.records), 'text')}, {counted(quads, 'quad')}{bad}"
         heading = f"Read {self.path} in the layout {self.layout!r}: {counts}."
@@ -65,7 +74,7 @@ class LabelledFile:
 
 
 def read_files(paths: Sequence[Path], options: ReadOptions) -> tuple[list[LabelledFile], list[str]]:
-    """The files, with one spelling of each sentiment among them, and lines that say which."""
+    """The files at `paths`, with one spelling of each sentiment, and lines that say which."""
     files = [_read_file(path, options) for path in paths]
     categories, sentiments = (
         known and list(map(one_spelling, known))
@@ -73,7 +82,9 @@ def read_files(paths: Sequence[Path], options: ReadOptions) -> tuple[list[Labell
     )
     records = [record for file in files for record in file.records]
     for record in records:
-        respell_labels(record)
+        record.domain = record.domain and one_spelling(record.domain)
+        record.relabel("category", one_spelling)
+        record.relabel("sentiment", one_spelling)
     respelled = unify_sentiments(records, sentiments)
     for file in files:
         for element, known in (("category", categories), ("sentiment", sentiments)):
@@ -86,7 +97,7 @@ def read_files(paths: Sequence[Path], options: ReadOptions) -> tuple[list[Labell
 
 
 def read_records(path: Path, **options: Any) -> tuple[list[Record], list[Fault]]:
-    """One file, with all of its sentences as they were published. Takes `ReadOptions`' fields."""
+    """The file at `path` with all its sentences, as published. `options` are `ReadOptions`."""
     (file,), _ = read_files([path], ReadOptions(out_of_scope=True, **options))
     return file.records, file.faults
 
@@ -116,17 +127,8 @@ def _items(path: Path, layout: str, options: ReadOptions) -> Iterable[Item]:
     encoding, given = options.encoding, options.text_column
     if layout == "table":
         return label_table.read(Table(path, None, encoding, given, options.sheet))
-    if layout.startswith("semeval"):
-        by_category = layout == "semeval-categories"
-        return semeval.read(path, by_category=by_category, out_of_scope=options.out_of_scope)
-    if layout in ("label-studio", "doccano"):
-        read = label_studio.read if layout == "label-studio" else doccano.read
-        return read(path, encoding, [given] if isinstance(given, str) else given or [])
-    readers = {
-        "acos": acos_tsv.read,
-        "hash": hash_lines.read,
-        "memd": memd.read,
-        "placeholder": placeholder.read,
-        "bio": bio.read,
-    }
-    return readers[layout](path, encoding)
+    if layout in _EXPORTS:
+        return _EXPORTS[layout](path, encoding, [given] if isinstance(given, str) else given or [])
+    if layout in _DATA_SETS:
+        return _DATA_SETS[layout](path, encoding)
+    return semeval.read(path, by_category=layout != "semeval", out_of_scope=options.out_of_scope)

@@ -46,9 +46,13 @@ class Record:
         else:
             self.quads.append(quad)
 
-    def change_quads(self, change: Callable[[CharQuad], CharQuad]) -> None:
+    def relabel(self, element: str, change: Callable[[str], str]) -> None:
+        """Gives each category or each sentiment, as `element` says, to `change`."""
         for quads in (self.quads, *(sentence.quads for sentence in self.sentences)):
-            quads[:] = map(change, quads)
+            for i, quad in enumerate(quads):
+                if label := getattr(quad, element):
+                    changed: dict[str, Any] = {element: change(label)}
+                    quads[i] = quad._replace(**changed)
 
 
 def quads_of(records: Iterable[Record]) -> list[CharQuad]:

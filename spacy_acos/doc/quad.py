@@ -111,7 +111,7 @@ def _as_dict(quad: Quad | CharQuad, words: Mapping[str, _Words]) -> dict[str, An
 
 
 def _words(text: str, quad: CharQuad, window: Window) -> dict[str, _Words]:
-    ranges = quad.aspect, quad.opinion, (window.start, window.end), quad.referent
+    ranges = quad.aspect, quad.opinion, window.chars, quad.referent
     return {name: (text[slice(*x)], *x) for name, x in zip(_SPANS, ranges, strict=True) if x}
 
 
@@ -148,7 +148,7 @@ def _index_of(doc: Doc) -> _Index:
     if index is None or not index.is_current(doc):
         text, quads, extents = doc.text, _stored_quads(doc), []
         for place, (quad, window) in enumerate(quads):
-            needed = quad.ranges or [(window.start, window.end)]
+            needed = quad.ranges or [window.chars]
             extents.append((*extent(stripped(text[a:b], a) for a, b in needed), place))
         index = _INDEXES[doc] = _Index(text, quads, sorted(extents), watch(doc))
     return index
@@ -168,7 +168,7 @@ def _refuse_span_quads(span: Span, quads: Any) -> None:
 
 
 def set_quads(doc: Doc, quads: Iterable[Quad | Mapping[str, Any]]) -> None:
-    """Store Quads, or dicts shaped as `to_dict()`. An empty list says "no opinion here"."""
+    """Stores `quads` on `doc`: Quads, or dicts shaped as `to_dict()`. [] says "no opinion"."""
     text = doc.text
     whole = (0, len(text))
     grouped: dict[Range, list[CharQuad]] = {}
@@ -176,14 +176,14 @@ def set_quads(doc: Doc, quads: Iterable[Quad | Mapping[str, Any]]) -> None:
         quad, sent = _checked_quad(text, given)
         grouped.setdefault(extent([sent or whole, *quad.ranges]), []).append(quad)
     before = read_windows(doc)
-    shared = _shared_domain(before)
+    shared, usual_lang = _shared_domain(before), get_lang(doc)
     # The parts of a joined Doc may differ in their domains.
-    domains = {(x.start, x.end): (x.domain, x.domain_is_set) for x in before}
-    langs = {(x.start, x.end): x.lang for x in before}
+    domains = {x.chars: (x.domain, x.domain_is_set) for x in before}
+    langs = {x.chars: x.lang for x in before}
     windows, elements = [], _elements(before, grouped.values())
     for chars, found in sorted(grouped.items()) or [(whole, [])]:
         domain, is_set = domains.get(chars, shared)
-        lang = langs.get(chars) or get_lang(doc)
+        lang = langs.get(chars) or usual_lang
         windows.append(Window(*chars, found, domain, elements, domain_is_set=is_set, lang=lang))
     domain, is_set = shared
     write_windows(doc, _with_domain_set(text, windows, domain) if domain and is_set else windows)

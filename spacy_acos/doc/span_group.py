@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from spacy.tokens import Doc, Span, SpanGroup
 
 from .char_quad import TERMS, Range, in_text_order
-from .display.tone import SIGNS, tones
+from .display.tone import tones
 from .storage import Window
 from .storage.entries import read_spans_keys, write_spans_keys
 
 _DEFAULT_KEY = "acos"
+# displaCy's own page names no charset, so anything but ASCII would be garbled.
+_SIGNS = {"positive": "+", "neutral": "~", "negative": "-"}
 # A term's characters, its label and its kb_id.
 _Term = tuple[Range, str, str]
 
@@ -37,7 +39,7 @@ def _terms(windows: list[Window]) -> list[_Term]:
     marks = defaultdict(list)
     for window in windows:
         for number, quad in enumerate(in_text_order(window.quads), 1):
-            sign = SIGNS[tone_of[quad.sentiment]] if quad.sentiment else ""
+            sign = _SIGNS[tone_of[quad.sentiment]] if quad.sentiment else ""
             for name in TERMS:
                 if chars := getattr(quad, name):
                     marks[chars, name.upper()].append(f"{number}{sign}")

@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from spacy.scorer import PRFScore
-from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
 from ..doc.char_quad import ELEMENTS, SPLITS, CharQuad
-from ..doc.storage import read_windows
+from ..doc.storage import Window, read_windows
 from ..text.normalize import normalize
 from ..training.gold import gold_windows
 
 Key = tuple[str | None, ...]
+# A quad's key, and its key with its referent as its aspect.
+_Prediction = tuple[Key, Key]
 
 
 @registry.scorers("spacy-acos.Scorer.v1")
@@ -29,12 +30,14 @@ def score_quads(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
     kinds = {kind: PRFScore() for kind in SPLITS}
     elements: dict[str, PRFScore] = defaultdict(PRFScore)
     for example in examples:
-        for quads, gold, predicted in _sentences(example, _resolved_key):
-            resolved.score_set(predicted, gold)
-            has_referents |= any(quad.referent for quad in quads)
-        for quads, gold, predicted in _sentences(example, key_of):
+        text = example.reference.text
+        for quads, predictions in _sentences(example):
             total += 1
+            gold, predicted = {key_of(x, text) for x in quads}, {key for key, _ in predictions}
             overall.score_set(predicted, gold)
+            has_referents |= any(quad.referent for quad in quads)
+            resolved_gold = {key_of(quad.resolved(), text) for quad in quads}
+            resolved.score_set({key for _, key in predictions}, resolved_gold)
             # As in table 3, a split holds every sentence with a quad of its kind.
             for kind in {quad.split for quad in quads}:
                 kinds[kind].score_set(predicted, gold)
@@ -65,48 +68,37 @@ def key_of(quad: CharQuad, text: str) -> Key:
     return _key(aspect, quad.category, opinion, quad.sentiment)
 
 
-def _resolved_key(quad: CharQuad, text: str) -> Key:
-    return key_of(quad.resolved(), text)
-
-
 def _key(
     aspect: str | None, category: str | None, opinion: str | None, sentiment: str | None
 ) -> Key:
     return aspect and normalize(aspect).key, category, opinion and normalize(opinion).key, sentiment
 
 
-def _sentences(
-    example: Example, key: Callable[[CharQuad, str], Key]
-) -> Iterator[tuple[list[CharQuad], set[Key], set[Key]]]:
-    """Gold quads, gold keys and predicted keys, for each stretch that the gold tells apart."""
-    stretches: list[tuple[int, int, list[CharQuad]]] = []
+def _sentences(example: Example) -> Iterator[tuple[list[CharQuad], list[_Prediction]]]:
+    """The gold quads and the predictions of each stretch that the gold tells apart."""
+    stretches: list[Window] = []
     for window in gold_windows(example.reference):
-        if stretches and window.start < stretches[-1][1]:
-            start, end, quads = stretches.pop()
-            stretches.append((start, max(end, window.end), quads + window.quads))
-        else:
-            stretches.append((window.start, window.end, window.quads))
+        if stretches and window.start < stretches[-1].end:
+            last = stretches.pop()
+            window = Window(last.start, max(last.end, window.end), last.quads + window.quads)
+        stretches.append(window)
     if not stretches:
         return
-    found: dict[int, set[Key]] = defaultdict(set)
-    for position, window_start, predicted in _predictions(example.predicted, key):
-        inside = (i for i, (start, end, _) in enumerate(stretches) if start <= position < end)
-        # In an annotated Doc, a sentence with no gold has no opinion.
-        found[next(inside, -1 - window_start)].add(predicted)
-    text = example.reference.text
-    for i, (_, _, quads) in enumerate(stretches):
-        yield quads, {key(quad, text) for quad in quads}, found.pop(i, set())
-    for keys in found.values():
-        yield [], set(), keys
+    found, text = defaultdict(list), example.predicted.text
+    for window in read_windows(example.predicted):
+        for position, prediction in _predictions(window, text):
+            inside = (i for i, x in enumerate(stretches) if x.start <= position < x.end)
+            # In an annotated Doc, a sentence with no gold has no opinion.
+            found[next(inside, -1 - window.start)].append(prediction)
+    yield from ((stretch.quads, found.pop(i, [])) for i, stretch in enumerate(stretches))
+    yield from (([], predictions) for predictions in found.values())
 
 
-def _predictions(doc: Doc, key: Callable[[CharQuad, str], Key]) -> Iterator[tuple[int, int, Key]]:
-    text = doc.text
-    for window in read_windows(doc):
-        for quad in window.quads:
-            position = quad.ranges[0][0] if quad.ranges else window.start
-            yield position, window.start, key(quad, text)
-        for note in window.notes:
-            if note["kind"] == "unplaced":
-                terms = note["aspect"], note["category"], note["opinion"], note["sentiment"]
-                yield window.start, window.start, _key(*terms)
+def _predictions(window: Window, text: str) -> Iterator[tuple[int, _Prediction]]:
+    for quad in window.quads:
+        position = quad.ranges[0][0] if quad.ranges else window.start
+        yield position, (key_of(quad, text), key_of(quad.resolved(), text))
+    for note in window.notes:
+        if note["kind"] == "unplaced":
+            key = _key(note["aspect"], note["category"], note["opinion"], note["sentiment"])
+            yield window.start, (key, key)

@@ -69,7 +69,7 @@ def is_error_cell(value: Any) -> bool:
 def is_figure(value: Any) -> bool:
     """A number, a date or a time, as such or spelled out: 4, $1.50, 21-Mar-20."""
     if not isinstance(value, str):
-        return value is not None
+        return not isinstance(value, list | dict | bytes | None)
     text = value.strip()
     if len(text) > 40 or text[:1].isalpha():
         return False

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from statistics import median_high
 from textwrap import shorten
 from typing import Any
@@ -87,14 +87,10 @@ def is_named(row: Cells, is_wanted: IsWanted) -> bool:
     return any(isinstance(value, str) and is_wanted(value) for value in row.values)
 
 
-def last_rows(rows: Sequence[Cells]) -> Sequence[Cells]:
-    """Rows that are taken for data before the header is known."""
-    return rows[-max(1, len(rows) // 3) :][:20]
-
-
 def find_header(rows: Sequence[Cells], is_wanted: IsWanted) -> int:
     """The header is the fullest row above the data, since titles and notes fill fewer cells."""
-    top, body = rows[:_DEEPEST_HEADER], last_rows(rows)
+    # The last rows are taken for data before the header is known.
+    top, body = rows[:_DEEPEST_HEADER], rows[-max(1, len(rows) // 3) :][:20]
     figures = figure_columns(body)
     usual = median_high(row.filled for row in rows[len(rows) // 2 :])
     least = min(2, max(usual, *(row.filled for row in top[: max(1, len(top) // 2)])))
@@ -106,7 +102,9 @@ def find_header(rows: Sequence[Cells], is_wanted: IsWanted) -> int:
 
     def rank(i: int) -> tuple[Any, ...]:
         named = _names_the_text(top[i], rows[i + 1 : i + 20], is_wanted)
-        return width(i) + named, named, not _is_caption(top[i]), bool(figures) and top[i].filled
+        # Such as "Exported:", "Monday".
+        is_caption = _first_cell(top[i]).rstrip().endswith(":")
+        return width(i) + named, named, not is_caption, bool(figures) and top[i].filled
 
     full = [i for i, row in enumerate(top) if row.filled >= max(usual, least)]
     data = {i for i, row in enumerate(top) if is_data(row, figures)}
@@ -126,9 +124,8 @@ def _first_filled(row: Cells) -> int:
     return next((i for i, value in enumerate(row.values) if not is_blank(value)), 0)
 
 
-def _is_caption(row: Cells) -> bool:
-    """Such as "Exported:", "Monday"."""
-    return str(row.at(_first_filled(row))).rstrip().endswith(":")
+def _first_cell(row: Cells) -> str:
+    return str(row.at(_first_filled(row)))
 
 
 def _names_the_text(row: Cells, below: Sequence[Cells], is_wanted: IsWanted) -> bool:
@@ -169,7 +166,7 @@ def _is_wording(header: Cells, row: Cells, below: Sequence[Cells]) -> bool:
 
 def _further_rows(header: Cells, below: Sequence[Cells]) -> int:
     for count, row in enumerate(below[:2], 1):
-        if _QUALTRICS_ID.match(str(row.at(_first_filled(row)))):
+        if _QUALTRICS_ID.match(_first_cell(row)):
             return count
     return int(bool(below) and _is_wording(header, below[0], below[1:]))
 
@@ -179,13 +176,11 @@ def _headings(row: Cells) -> list[str]:
 
 
 def _with_parts(header: Cells, subheader: Cells) -> list[str]:
-    questions, headings, question = _headings(header), [], ""
-    parts = _headings(subheader)
-    for i in range(max(len(questions), len(parts))):
-        heading = questions[i] if i < len(questions) else ""
-        part = parts[i] if i < len(parts) and parts[i] not in _EMPTY_SUBHEADINGS else ""
+    headings, question = [], ""
+    for heading, part in zip_longest(_headings(header), _headings(subheader), fillvalue=""):
         question = heading or question
-        headings.append(" - ".join(filter(None, (question, part))) if part else heading)
+        is_part = part and part not in _EMPTY_SUBHEADINGS
+        headings.append(" - ".join(filter(None, (question, part))) if is_part else heading)
     return headings
 
 

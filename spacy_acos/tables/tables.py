@@ -13,32 +13,22 @@ from typing import Any, NamedTuple
 from ..doc.char_quad import Range
 from ..errors import AcosError, summarize
 from .cells import SAMPLE_ROWS, Remarks, Row, UnreadFormula, is_blank, is_error_cell
-from .delimited import holds_table, table_cells
-from .header import under_header
-from .json_rows import json_rows
-from .names import leaves, match_column, quoted, require_column, value_at
-from .parquet import parquet_rows
-from .parts import sides_by_heading
-from .text import DEFAULT_ENCODING, numbered_lines
-from .text_columns import (
+from .column_choice import (
     ColumnValues,
     choose_text_column,
     columns_of,
     gather_text_columns,
     other_text_columns,
 )
+from .delimited import holds_table, table_cells
+from .header import under_header
+from .json_rows import json_rows
+from .names import leaves, quoted, require_column, value_at
+from .parquet import parquet_rows
+from .parts import sides_by_heading
+from .text import DEFAULT_ENCODING, numbered_lines
 from .vocabulary import is_text_name, name_key
 from .workbook import Sheet, find_sheet
-
-__all__ = [
-    "FILE_FORMATS",
-    "ReviewText",
-    "Row",
-    "Table",
-    "kind_of",
-    "match_column",
-    "require_column",
-]
 
 FILE_FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet", "txt")
 _SUFFIXES = {"ndjson": "jsonl", "json": "jsonl", "pq": "parquet", "tab": "tsv", "": "txt"}
@@ -75,7 +65,7 @@ def kind_of(path: Path) -> str:
 
 @dataclass
 class Table:
-    """Can be read more than once."""
+    """The rows of the file at `path`, which can be read more than once."""
 
     path: Path
     kind: str | None = None
@@ -111,7 +101,7 @@ class Table:
         if row.fault:
             return ReviewText("", row.fault)
         cells = self._text_cells(row)
-        if not cells and self._is_json:
+        if not cells and self._kind == "jsonl":
             return ReviewText("", f"there is no {self._text_columns[0]!r} field")
         if not (text := _GAP.join(_sound_texts(cells).values())):
             return ReviewText("", next(filter(None, map(_value_fault, cells.values())), None))
@@ -133,16 +123,15 @@ class Table:
         chosen = self._text_columns
         noun = "column" if len(chosen) == 1 else "columns"
         sides = {name: f" (as {_SIDE_NAMES[side]})" for name, side in self._column_sides.items()}
-        read = ", ".join(quoted([name]) + sides.get(name, "") for name in chosen)
+        read = ", ".join(repr(name) + sides.get(name, "") for name in chosen)
         lines = [*self._sample.remarks.lines, f"Reading the {noun} {read}."]
         if others := other_text_columns(self._sample.columns, chosen):
             names = [name for name in self._sample.columns if name in (others[0], *chosen)]
             flags = " ".join(f"--text-column {shlex.quote(name)}" for name in names)
             lines.append(f"Not read: {quoted(others)}. To read more, pass for example {flags}")
         if len(chosen) > 1 and (cells := list(self._bad_cells())):
-            lines.append(
-                summarize("These cells are left out, and the rest of their rows read", cells)
-            )
+            heading = "These cells are left out, and the rest of their rows read"
+            lines.append(summarize(heading, cells))
         if len(self._sample.columns) == 1 and self._kind in ("csv", "tsv", "txt"):
             # Two stray quotes would look just the same.
             joined = [str(row.line) for row in self if "\n" in self.review_of(row).text]
@@ -174,20 +163,15 @@ class Table:
                 cells = table_cells(self.path, self.encoding, self._is_wanted)
         return under_header(cells, self._is_wanted, remarks)
 
-    @property
+    @cached_property
     def _kind(self) -> str:
         return self.kind or kind_of(self.path)
-
-    @cached_property
-    def _is_json(self) -> bool:
-        return self._kind == "jsonl"
 
     @cached_property
     def _is_lines(self) -> bool:
         if self.kind:
             return self.kind == "txt"
-        is_text = kind_of(self.path) == "txt"
-        return is_text and not holds_table(self.path, self.encoding, self._is_wanted)
+        return self._kind == "txt" and not holds_table(self.path, self.encoding, self._is_wanted)
 
     @cached_property
     def _sheet(self) -> Sheet:
@@ -215,8 +199,8 @@ class Table:
         # Optional comments can be empty, or absent from JSON, for a long way down.
         columns = columns_of(rows)
         wanted = [values for name, values in columns.items() if self._is_wanted(name)]
-        is_absent = self._is_json and len(wanted) < max(1, len(set(map(name_key, self._given))))
-        if is_absent or (wanted and not any(wanted)):
+        is_absent = len(wanted) < max(1, len(set(map(name_key, self._given))))
+        if (is_absent and self._kind == "jsonl") or (wanted and not any(wanted)):
             filled = {name for name, values in columns.items() if values}
             rows += islice((row for row in stream if self._fills_another(row, filled)), 20)
         return _Sample(rows, columns_of(rows), remarks)

@@ -14,10 +14,10 @@ from zipfile import BadZipFile, ZipFile
 
 from ..errors import AcosError
 from .cells import Cells, Remarks, UnreadFormula
+from .column_choice import is_prose
 from .header import find_header, is_named
-from .names import IsWanted, match_column, quoted
+from .names import IsWanted, match_column
 from .text import check_unpacked_size, open_seekable
-from .text_columns import is_prose
 
 _XML = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 # openpyxl fills the gap before a row with empty ones, whatever number the row claims.
@@ -66,9 +66,7 @@ def find_sheet(path: Path, name: str | None, is_wanted: IsWanted) -> Sheet:
         }
         titles = [title for title, head in heads.items() if head]
         visible = [title for title in titles if book[title].sheet_state == "visible"]
-        labels = {
-            title: repr(title) + ("" if title in visible else " (hidden)") for title in titles
-        }
+        labels = {x: repr(x) + ("" if x in visible else " (hidden)") for x in titles}
         if name is None:
             title = _sheet_of_reviews({title: heads[title] for title in visible}, is_wanted)
         else:
@@ -76,7 +74,7 @@ def find_sheet(path: Path, name: str | None, is_wanted: IsWanted) -> Sheet:
         if title is None:
             if not titles:
                 raise AcosError(f"{path} has only empty sheets.")
-            cause = "" if name is None else f"There is no sheet {quoted([name])}. "
+            cause = "" if name is None else f"There is no sheet {name!r}. "
             raise AcosError(
                 f"{cause}Choose a sheet of {path} with --sheet: {', '.join(labels.values())}."
             )

@@ -14,8 +14,8 @@ from spacy import displacy
 
 from ..char_quad import TERMS, CharQuad, in_text_order
 from ..storage import Window
-from .direction import direction_of, isolated
-from .tone import Tones, signed
+from .lettering import direction_of, isolated, signed
+from .tone import Tones
 
 _INKS = {"positive": "#0b6e58", "neutral": "#555b66", "negative": "#b3400e"}
 # In pixels.

@@ -8,8 +8,8 @@ from spacy import displacy
 
 from ..char_quad import TERMS, CharQuad, Range, in_text_order, stripped
 from ..storage import Window
-from .direction import direction_of, isolated
-from .tone import Tones, signed
+from .lettering import direction_of, isolated, signed
+from .tone import Tones
 
 _FILLS = {"positive": "#8fd3c1", "neutral": "#d5d8de", "negative": "#f7b08f"}
 # displaCy's own templates put labels at fixed offsets, where long ones collide. These leave the

@@ -14,9 +14,6 @@ _WORDS = {
         r"|ネガティブ|부정|سلبي"
     ),
 }
-# For span ids. displaCy's own page names no charset, so anything but ASCII would be garbled.
-SIGNS = {"positive": "+", "neutral": "~", "negative": "-"}
-_DRAWN_SIGNS = {"positive": "+", "neutral": "○", "negative": "−"}
 # The tone of each sentiment label.
 Tones = dict[str | None, str]
 
@@ -34,11 +31,6 @@ def tones(labels: Iterable[str | None]) -> Tones:
         if number is not None and number != middle:
             found[label] = "positive" if number > middle else "negative"
     return found
-
-
-def signed(sentiment: str | None, tone: str) -> str:
-    """The label with a sign, so that colour is not all that tells tones apart."""
-    return f"{_DRAWN_SIGNS[tone]} {sentiment}" if sentiment else ""
 
 
 def _stars(label: str) -> float | None:

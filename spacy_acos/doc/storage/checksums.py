@@ -46,9 +46,6 @@ class Mark(NamedTuple):
     def chars(self) -> Range:
         return self.start, self.end
 
-    def shift(self, by: int) -> "Mark":
-        return self._replace(start=self.start + by, end=self.end + by)
-
     def is_in(self, text: str, gap: Range) -> bool:
         if self.start == self.end or not contains(gap, self.chars):
             return False
@@ -83,7 +80,7 @@ class Outline(NamedTuple):
 
 def seal(notes: list[Note], text: str) -> dict[str, Any]:
     """Notes that quote words are enciphered, with the text that they are about as the key."""
-    plain = [note for note in notes if note.keys() <= _OPEN_FIELDS]
+    plain = [note.copy() for note in notes if note.keys() <= _OPEN_FIELDS]
     sealed = _ciphered(json.dumps(notes).encode(), text).hex() if plain != notes else None
     return {"notes": plain, "sealed": sealed}
 

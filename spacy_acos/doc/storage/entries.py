@@ -11,9 +11,9 @@ from zlib import crc32
 from spacy.tokens import Doc
 
 from ...errors import check_version
+from .migrations import from_version_1, from_version_2
 from .placing import place_windows
-from .snapshot import FORMAT_VERSION, Snapshot, plain_snapshot, upgraded
-from .version_1 import upgrade
+from .snapshot import FORMAT_VERSION, Snapshot, plain_snapshot
 from .window import Window
 
 EXTENSION = "acos_window"
@@ -26,12 +26,12 @@ def text_length(doc: Doc) -> int:
 
 
 def write_windows(doc: Doc, windows: Iterable[Window]) -> None:
-    """Replace whatever is stored on the Doc."""
+    """Replaces whatever is stored on `doc` with `windows`."""
     _replace(doc, _new_entries(doc, plain_snapshot(doc.text, windows)))
 
 
 def read_windows(doc: Doc) -> list[Window]:
-    """The windows on this Doc's text, in its order. Quads keep the order they were given in."""
+    """The windows on `doc`'s text, in its order. Quads keep the order they were given in."""
     if not (entries := _entries(doc)):
         return []
     text, snapshots, old = doc.text, [], {}
@@ -40,8 +40,8 @@ def read_windows(doc: Doc) -> list[Window]:
         if stored["version"] == 1:
             old[key] = stored
         elif "windows" in stored:
-            snapshots.append(Snapshot(key[2], upgraded(stored)))
-    last = [upgrade(doc, text, old)] if old else []
+            snapshots.append(Snapshot(key[2], from_version_2(stored)))
+    last = [from_version_1(doc, text, old)] if old else []
     if last and not snapshots and last[0].is_whole_in(text):
         snapshots, last = last, []
     windows = place_windows(text, snapshots, last)
@@ -76,7 +76,7 @@ def get_plain(doc: Doc) -> dict[str, Any]:
 
 def set_plain(doc: Doc, plain: Mapping[str, Any]) -> None:
     _check_version(plain)
-    _replace(doc, _new_entries(doc, dict(upgraded(plain))))
+    _replace(doc, _new_entries(doc, dict(from_version_2(plain))))
 
 
 def _check_version(stored: Mapping[str, Any]) -> None:

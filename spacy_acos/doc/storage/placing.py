@@ -20,9 +20,7 @@ _Finder = Callable[[str, Stored, Range], Iterable[Window]]
 def place_windows(text: str, snapshots: list[Snapshot], last: list[Snapshot]) -> list[Window]:
     """No character gets the quads of two snapshots. Those in `last` take what the others leave."""
     # A piece that was labelled again is shorter than the text that its neighbours remember.
-    snapshots = sorted(
-        snapshots, key=lambda snapshot: (snapshot.end - snapshot.start, snapshot.start)
-    )
+    snapshots = sorted(snapshots, key=lambda x: (x.end - x.start, x.start))
     whole = [snapshot for snapshot in snapshots if snapshot.is_whole_in(text)]
     cut = [snapshot for snapshot in snapshots if not snapshot.is_whole_in(text)]
     taken, windows = bytearray(len(text)), []
@@ -55,18 +53,16 @@ def place_windows(text: str, snapshots: list[Snapshot], last: list[Snapshot]) ->
     # A cut window with no quad is the least sure to be there, and only takes what is left.
     for snapshot in (*cut, *last):
         windows += place(snapshot, _cut_windows)
-    return sorted(windows, key=lambda window: (window.start, window.end))
+    return sorted(windows, key=lambda window: window.chars)
 
 
 def _whole_windows(text: str, stored: Stored, gap: Range) -> Iterator[Window]:
     """All of the window is there, but perhaps for the spaces at its edges."""
     if stored.mark.is_in(text, gap) and stored.fits(text, stored.mark.chars):
         window = stored.opened(text)
-        whole = (window.start, window.end)
-        has_spaces = (
-            contains(gap, whole) and stripped(text[slice(*whole)], whole[0]) == stored.mark.chars
-        )
-        yield _narrowed(window, whole if has_spaces else stored.mark.chars, window.quads)
+        words = stripped(text[window.start : window.end], window.start)
+        has_spaces = contains(gap, window.chars) and words == stored.mark.chars
+        yield _narrowed(window, window.chars if has_spaces else stored.mark.chars, window.quads)
 
 
 def _cut_windows(text: str, stored: Stored, gap: Range) -> Iterator[Window]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ _SENTENCE_EDGE = re.compile(r"^|[.!?…](?=\s)|[。！？\n]|\Z")
 
 
 def plain_snapshot(text: str, windows: Iterable[Window]) -> dict[str, Any]:
-    plain = [_marked(text, window) for window in sorted(windows, key=lambda w: (w.start, w.end))]
+    plain = [_marked(text, window) for window in sorted(windows, key=lambda x: x.chars)]
     return {
         "version": FORMAT_VERSION,
         "length": len(text),
@@ -28,13 +28,6 @@ def plain_snapshot(text: str, windows: Iterable[Window]) -> dict[str, Any]:
     }
 
 
-def upgraded(plain: Mapping[str, Any]) -> Mapping[str, Any]:
-    """Version 2 held the text itself."""
-    if plain["version"] > 2:
-        return plain
-    return plain_snapshot(plain["text"], (Window.from_plain(x, 0) for x in plain["windows"]))
-
-
 def _marked(text: str, window: Window) -> dict[str, Any]:
     whole = text[window.start : window.end]
     edges = [window.start + match.end() for match in _SENTENCE_EDGE.finditer(whole)]
@@ -42,7 +35,7 @@ def _marked(text: str, window: Window) -> dict[str, Any]:
 
     def marks(quad: CharQuad) -> list[tuple[Any, ...]]:
         """Of its terms with all between them, and of its sentence if the window has more."""
-        if not (quad.ranges and quad.is_within((window.start, window.end))):
+        if not (quad.ranges and quad.is_within(window.chars)):
             return []
         terms = extent(quad.ranges)
         start, end = edges[bisect_right(edges, terms[0]) - 1], edges[bisect_left(edges, terms[1])]
@@ -112,20 +105,16 @@ class Snapshot:
                 rows = zip(plain["rows"], plain["marks"], strict=True)
                 near = [(row, x) for row, x in rows if not x or start <= x[0][0] < end]
                 window = Window.from_plain({**plain, "rows": [row for row, _ in near]}, self.start)
-                window.quads = self._without_lost_referents(text, window.quads, plain)
-                marks = [
-                    (quad, [Mark(*mark).shift(self.start) for mark in marks])
-                    for quad, (_, marks) in zip(window.quads, near, strict=True)
-                    if marks
+                referents = map(self._mark, plain.get("referents", ()))
+                kept = {mark.start for mark in referents if mark.is_in(text, (0, len(text)))}
+                window.quads = [
+                    x if x.referent and x.referent[0] in kept else x._replace(referent=None)
+                    for x in window.quads
                 ]
-                yield Stored(window, Mark(*plain["mark"]).shift(self.start), marks, plain)
+                pairs = zip(window.quads, near, strict=True)
+                marks = [(quad, list(map(self._mark, x))) for quad, (_, x) in pairs if x]
+                yield Stored(window, self._mark(plain["mark"]), marks, plain)
 
-    def _without_lost_referents(
-        self, text: str, quads: list[CharQuad], plain: Mapping[str, Any]
-    ) -> list[CharQuad]:
-        marks = (Mark(*mark).shift(self.start) for mark in plain.get("referents", ()))
-        kept = {mark.start for mark in marks if mark.is_in(text, (0, len(text)))}
-        return [
-            quad if quad.referent and quad.referent[0] in kept else quad._replace(referent=None)
-            for quad in quads
-        ]
+    def _mark(self, stored: Sequence[Any]) -> Mark:
+        start, end, *others = stored
+        return Mark(start + self.start, end + self.start, *others)

@@ -1,7 +1,7 @@
 """A stretch of text and what was read from it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from ..char_quad import ELEMENTS, CharQuad, Range
@@ -25,37 +25,30 @@ class Window:
     # The ISO 639 code of the language that the component found it to be in.
     lang: str | None = None
 
+    @property
+    def chars(self) -> Range:
+        return self.start, self.end
+
     def to_plain(self) -> dict[str, Any]:
-        return {
-            "start": self.start,
-            "end": self.end,
-            "rows": [tuple(quad.shift(-self.start)) for quad in self.quads],
-            "domain": self.domain,
-            "elements": self.elements,
-            "notes": [note.copy() for note in self.notes],
-            "annotated": self.annotated,
-            "domain_is_set": self.domain_is_set,
-            "lang": self.lang,
-        }
+        """Its quads become rows, whose offsets count from its own start."""
+        plain = {name: getattr(self, name) for name in _AS_THEY_ARE}
+        return plain | {"rows": [tuple(quad.shift(-self.start)) for quad in self.quads]}
 
     @classmethod
     def from_plain(cls, plain: Mapping[str, Any], offset: int) -> "Window":
-        start = plain["start"] + offset
-        return cls(
-            start,
-            plain["end"] + offset,
-            [CharQuad(*row).shift(start) for row in plain["rows"]],
-            plain["domain"],
-            tuple(plain["elements"]),
-            [note.copy() for note in plain["notes"]],
-            plain["annotated"],
-            plain["domain_is_set"],
-            plain.get("lang"),
-        )
+        """`offset` moves it. A field that `plain` is too old to have gets its default."""
+        window = cls(**{name: plain[name] for name in _AS_THEY_ARE if name in plain})
+        window.start, window.end = window.start + offset, window.end + offset
+        window.quads = [CharQuad(*row).shift(window.start) for row in plain["rows"]]
+        window.elements, window.notes = tuple(window.elements), [x.copy() for x in window.notes]
+        return window
+
+
+_AS_THEY_ARE = [x.name for x in fields(Window) if x.name != "quads"]
 
 
 def uncovered(text: str, windows: Iterable[Window]) -> Iterator[Range]:
-    """The stretches with more than spaces that lie outside the windows, which are in order."""
+    """The stretches of `text` with more than spaces outside the `windows`, which are in order."""
     reached = 0
     for window in [*windows, Window(len(text), len(text))]:
         if text[reached : window.start].strip():

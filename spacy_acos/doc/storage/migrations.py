@@ -1,4 +1,4 @@
-"""Version 1 kept each window as a Span extension's value, with no record of its text."""
+"""What earlier releases stored on a Doc, as the present format."""
 
 import warnings
 from collections.abc import Mapping
@@ -11,8 +11,15 @@ from .snapshot import Snapshot, plain_snapshot
 from .window import Window
 
 
-def upgrade(doc: Doc, text: str, entries: Mapping[Any, Mapping[str, Any]]) -> Snapshot:
-    """The Doc's text is taken to be the one that was read."""
+def from_version_2(plain: Mapping[str, Any]) -> Mapping[str, Any]:
+    """It held the text itself. A later `plain` is given back as it is."""
+    if plain["version"] > 2:
+        return plain
+    return plain_snapshot(plain["text"], (Window.from_plain(x, 0) for x in plain["windows"]))
+
+
+def from_version_1(doc: Doc, text: str, entries: Mapping[Any, Mapping[str, Any]]) -> Snapshot:
+    """Its `entries` are windows with no record of their text, which is taken to be `text`."""
     windows = [
         Window.from_plain(
             {"domain_is_set": not stored["annotated"], **stored, "start": start, "end": end}, 0

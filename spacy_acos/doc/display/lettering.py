@@ -1,8 +1,14 @@
-"""Text that runs from right to left."""
+"""Words in a picture: their signs, and text that runs from right to left."""
 
 from unicodedata import bidirectional
 
 _RIGHT_TO_LEFT = ("R", "AL")
+_SIGNS = {"positive": "+", "neutral": "○", "negative": "−"}
+
+
+def signed(sentiment: str | None, tone: str) -> str:
+    """The label with a sign, so that colour is not all that tells tones apart."""
+    return f"{_SIGNS[tone]} {sentiment}" if sentiment else ""
 
 
 def direction_of(text: str) -> str:

@@ -15,7 +15,8 @@ from .vocabulary import is_text_name, name_key
 # The values that are not blank, by column or dotted path.
 ColumnValues = Mapping[str, Sequence[Any]]
 
-_TITLE_NAME = re.compile("(?<!job)title|headline|summary|subject|titel|titre|titulo|titolo|标题")
+# Looser than `is_title_name`, since such a column is only offered.
+_MAYBE_TITLE = re.compile("(?<!job)title|headline|summary|subject|titel|titre|titulo|titolo|标题")
 _ANSWERS = {"yes", "no", "y", "n", "true", "false", "ja", "nein", "oui", "non", "si"}
 _LONGEST_TITLE = 20
 # An e-mail address, a handle, a link, or the number of an order or a phone. A year is none.
@@ -143,7 +144,7 @@ def choose_text_column(every_column: ColumnValues, top_level: Iterable[str]) -> 
         or likely
         or [x for x in worded if x in sides or (x in prose and _is_free_text(columns[x]))]
         or [name for name in named if name in worded]
-        or [name for name in named if not any(map(_is_number, columns[name]))]
+        or [name for name in named if not any(map(is_figure, columns[name]))]
         or [name for name in worded if name in prose or _is_punctuated(columns[name])]
         or (list(every_column) if len(every_column) == 1 else [])
     )
@@ -160,16 +161,12 @@ def choose_text_column(every_column: ColumnValues, top_level: Iterable[str]) -> 
     )
 
 
-def _is_number(value: Any) -> bool:
-    return not isinstance(value, list | dict | bytes) and is_figure(value)
-
-
 def other_text_columns(columns: ColumnValues, chosen: Sequence[str]) -> list[str]:
     """The columns that the user may have wished to be read as well, or instead."""
 
     def holds_text(name: str, values: Sequence[Any]) -> bool:
         texts = _texts(values)
-        is_title = _TITLE_NAME.search(name_key(name)) and 2 * len(texts) > len(values)
+        is_title = _MAYBE_TITLE.search(name_key(name)) and 2 * len(texts) > len(values)
         return bool(is_title or (is_text_name(name) and texts)) or _is_free_text(values)
 
     others = {name: v for name, v in _guests_columns(columns).items() if name not in chosen}

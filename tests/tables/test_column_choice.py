@@ -71,6 +71,11 @@ def test_a_bad_cell_is_named_and_the_others_are_read(table, reviews):
     assert found.describe()[-1].endswith(f"read:\n  line 2, column 'cons': {fault}")
 
 
+def test_a_title_with_an_unusual_heading_is_offered(table):
+    found = table(f"title_by_user,review\nBad,{COLD}\nFine,{KIND}", gathers=True)
+    assert found.describe()[-1].startswith("Not read: 'title_by_user'.")
+
+
 def test_a_title_is_offered_and_can_be_read(table, reviews):
     content = f"Review title,body\nNever again,{COLD}\n,{KIND}\nLovely,\n"
     assert table(content).describe() == [
