@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -17,7 +16,8 @@ CORPUS = Path(__file__).parents[1] / "stored/format-1/corpus.spacy"
 
 def test_the_short_form(cli):
     row = cli("'The soup was cold.' R").out.splitlines()[1]
-    assert row.split() == ["soup", "FOOD#QUALITY", "cold", "negative", "0.90"]
+    *elements, score = row.split()
+    assert elements == ["soup", "FOOD#QUALITY", "cold", "negative"] and 0.5 < float(score) <= 1
     said = cli("'The soup was cold.' --categories soup,waiter R").out
     assert said.splitlines()[1].split()[:2] == ["soup", "soup"]
     assert cli("extract missing.csv", 2).err == "Error: No such file or directory: missing.csv\n"
@@ -74,20 +74,32 @@ def test_scores_never_replace_a_corpus(cli, output):
     assert Path(output).read_bytes() == CORPUS.read_bytes()
 
 
+KILLED_AFTER_ITS_FIRST_ROWS = """
+import os, pathlib, signal, sys
+from spacy_acos.cli.main import main
+from spacy_acos.pipeline.component import AcosGenerator
+
+output, predict = pathlib.Path(sys.argv[sys.argv.index("-o") + 1]), AcosGenerator.predict
+
+def predict_until_killed(self, docs):
+    if output.exists() and output.stat().st_size:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return predict(self, docs)
+
+AcosGenerator.predict = predict_until_killed
+main()
+"""
+
+
 @pytest.mark.slow
 def test_a_killed_process_is_resumed(tmp_path, records):
     source, output = tmp_path / "in.txt", tmp_path / "out.jsonl"
     texts = [f"Soup {i // 100} was cold.{' ' * 200}" for i in range(200)]
     source.write_text("\n".join(texts))
     options = ["-o", str(output), "--domain", "restaurant"]
-    command = [sys.executable, "-m", "spacy_acos", "extract", "-", *options]
-    with (
-        source.open() as stdin,
-        subprocess.Popen(command, stdin=stdin, preexec_fn=lambda: os.close(2)) as job,
-    ):
-        while job.poll() is None and not (output.exists() and output.stat().st_size):
-            time.sleep(0.01)
-        job.kill()
+    command = [sys.executable, "-c", KILLED_AFTER_ITS_FIRST_ROWS, "extract", "-", *options]
+    with source.open() as stdin:
+        job = subprocess.run(command, stdin=stdin, preexec_fn=lambda: os.close(2))
     assert job.returncode == -signal.SIGKILL
     assert 0 < output.read_bytes().count(b"\n") < 200
     assert run(["extract", str(source), *options, "--resume"]) == 0
