@@ -41,7 +41,7 @@ class Codec:
         self._labels = {element: _invert(named) for element, named in self._names.items()}
 
     def write(self, quads: Iterable[CharQuad], passage: Passage, text: str | None = None) -> str:
-        """`text` is the whole text, which is needed for terms that are not whole words."""
+        """The target for the `quads` of `passage`. Terms inside a word need the whole `text`."""
         distinct: dict[tuple[str | None, ...], Terms] = {}
         for quad in quads:
             aspect, opinion = (

@@ -59,7 +59,7 @@ class Grammar:
         self.start: GrammarState = self.start_of_quad | {(self._empty, "")}
 
     def advance(self, state: GrammarState, text: str) -> GrammarState:
-        """The state after more text. It is empty if no valid target starts so."""
+        """What `state` becomes after more `text`. It is empty if no valid target starts so."""
         for char in text:
             following = set()
             for slot, filled in state:

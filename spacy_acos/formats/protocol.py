@@ -34,22 +34,25 @@ class Format(Protocol):
     def read(
         self, target: str, passage: Passage, elements: Sequence[str]
     ) -> Iterator[tuple[Terms | None, Range]]:
-        """Each quad with its characters in the target. None stands for a malformed one."""
+        """Each quad of these `elements` in the `target` of `passage`, with its characters there.
+
+        None stands for a malformed one.
+        """
 
 
 class OptionalMethods:
     """What a format may also say of itself, and what is assumed of one that does not."""
 
     def trim_cut_off(self, target: str) -> str:
-        """A target that hit the length limit, without any scrap after its last whole quad."""
+        """A `target` that hit the length limit, without any scrap after its last whole quad."""
         return target
 
     def ends_with_term(self, elements: Sequence[str]) -> bool:
-        """Whether a quad's last field is a term, which can be cut short and still look whole."""
+        """Whether a quad of `elements` ends in a term, which looks whole when cut short."""
         return False
 
     def fixed_words(self, elements: Sequence[str]) -> list[str] | None:
-        """All that a target holds beside labels and the passage's words. None if unknown."""
+        """All that a target of `elements` holds beside labels and terms. None if unknown."""
         return None
 
     def grammar(

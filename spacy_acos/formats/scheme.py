@@ -37,6 +37,6 @@ def plain_words(label: str) -> str:
 
 
 def describe(label: str) -> str:
-    """ "HARD_DISC#PRICE" becomes "the hard drive price"."""
+    """A `label` in words: "HARD_DISC#PRICE" becomes "the hard drive price"."""
     parts = [plain_words(part) for part in label.split("#")]
     return " ".join(["the", *(_NATURAL_WORDS.get(part, part) for part in parts)])

@@ -19,7 +19,7 @@ class TemplateFormat:
     spaced = True
 
     def template(self, elements: Sequence[str]) -> str:
-        """Literal text around fields such as `{aspect}`."""
+        """Literal text around a field for each of the `elements`, such as `{aspect}`."""
         raise NotImplementedError
 
     def arrange(self, quads: Sequence[Terms]) -> Sequence[Terms]:
@@ -56,7 +56,7 @@ class TemplateFormat:
             start += len(chunk) + len(self.separator)
 
     def trim_cut_off(self, target: str) -> str:
-        """A target that was cut off inside a separator still ends with a whole quad."""
+        """A `target` that was cut off inside a separator still ends with a whole quad."""
         starts = (self.separator[:size] for size in range(len(self.separator), 0, -1))
         return target.removesuffix(next(filter(target.endswith, starts), ""))
 
@@ -89,7 +89,7 @@ class TemplateFormat:
 
 @cache
 def split_template(template: str) -> tuple[str, ...]:
-    """Literals at even places, field names at odd ones."""
+    """The literals of `template` at even places, and its field names at odd ones."""
     return tuple(re.split(r"\{(\w+)\}", template))
 
 
@@ -129,5 +129,5 @@ def _misfit(terms: Terms, passage: Passage) -> tuple[int, int]:
 
 
 def join_present(separator: str, fields: Sequence[str], elements: Sequence[str]) -> str:
-    """A template of those fields that the task has."""
+    """A template of those `fields` that are among `elements`, with `separator` between them."""
     return separator.join(f"{{{name}}}" for name in fields if name in elements)

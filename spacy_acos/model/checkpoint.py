@@ -57,7 +57,10 @@ class Checkpoint:
 
     @staticmethod
     def temporary(fill: Callable[[Path], object], origin: str) -> "Checkpoint":
-        """In a folder that `fill` writes, and that lasts as long as the result."""
+        """In a folder that `fill` writes, and that lasts as long as the result.
+
+        `origin` is what messages call it.
+        """
         folder = Path(tempfile.mkdtemp(prefix="spacy-acos-"))
         try:
             fill(folder)
@@ -166,7 +169,7 @@ class Checkpoint:
             shutil.copyfile(path, folder / path.name)
 
     def pin_in(self, folder: Path) -> None:
-        """Name this hub model, at this revision, as the base of the adapter in a folder."""
+        """Name this hub model, at this revision, as the base of the adapter in `folder`."""
         config = Checkpoint(folder)._adapter_config()
         pinned = {"base_model_name_or_path": self.hub_id, "revision": self.folder.name}
         (folder / ADAPTER_CONFIG).write_text(json.dumps(config | pinned, indent=1) + "\n")
@@ -192,7 +195,7 @@ class Checkpoint:
         return digest.hexdigest()[:32]
 
     def load(self, *, keep_adapter: bool = False) -> Any:
-        """The model as transformers has it, in fp32, with any adapter merged unless kept."""
+        """The model as transformers has it, in fp32. An adapter is merged unless `keep_adapter`."""
         from .t5.pretrained import attach_adapter, load_t5
 
         model = load_t5(self.base.folder, self.base.origin)

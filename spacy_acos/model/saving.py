@@ -55,7 +55,7 @@ def _save_trained_weights(model: LoadedModel, folder: Path) -> None:
 
 
 def load_model(folder: Path, settings: ModelSettings) -> LoadedModel:
-    """Takes a copy, so that the model outlives the folder that it came from."""
+    """The model in `folder`, to run with `settings`. It is a copy, which outlives the folder."""
     spec, saved = ModelSpec.load(folder), checkpoint_in(folder)
     saved.check()
     checkpoint = Checkpoint.temporary(saved.copy_to, saved.origin)

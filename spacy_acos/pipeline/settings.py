@@ -34,7 +34,7 @@ class Settings:
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> "Settings":
-        """Takes its own keys, and ignores the rest."""
+        """Takes its own keys from `config`, and ignores the rest."""
 
         def values_for(settings: type) -> dict[str, Any]:
             return {setting.name: config[setting.name] for setting in fields(settings)}

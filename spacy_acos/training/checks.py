@@ -82,7 +82,7 @@ def check_dev_data(dev: Sequence[Doc], trained_keys: set[str], spec: ModelSpec) 
 
 
 def check_domain_choice(dev: Sequence[Doc], model: LoadedModel) -> None:
-    """A few reviews of a new domain have too few words to stand out from a similar old one."""
+    """Warn where `model` takes `dev` texts for another domain, as it does with few to go by."""
     for domain in model.spec.listed_domains:
         texts = [normalize(doc.text).words for doc in dev if doc._.acos_domain == domain]
         missed = sum(model.domain_classifier.choose(words) != domain for words in texts)

@@ -15,7 +15,7 @@ _VIEW_DROPOUT = 0.1
 
 
 def characteristics(quads: Sequence[CharQuad]) -> tuple[str, ...]:
-    """An example's class for each characteristic."""
+    """The class, for each characteristic, of an example with these `quads`."""
     values = (
         {str(quad.sentiment) for quad in quads},
         {"explicit" if quad.aspect else "implicit" for quad in quads},
@@ -25,7 +25,7 @@ def characteristics(quads: Sequence[CharQuad]) -> tuple[str, ...]:
 
 
 def contrastive_loss(vectors: Tensor, classes: Tensor, temperature: float) -> Tensor:
-    """Equation 1, averaged over the extended batch. A class below zero marks padding."""
+    """Equation 1 at this `temperature`, averaged over `vectors`. Negative `classes` are padding."""
     unit = F.normalize(vectors, dim=-1)
     real = classes >= 0
     others = real[None, :] & ~torch.eye(len(unit), dtype=torch.bool, device=unit.device)
@@ -44,7 +44,7 @@ class ContrastiveHeads(nn.Module):
         self.temperature = temperature
 
     def forward(self, summed_states: Tensor, classes: Tensor) -> Tensor:
-        """The three losses, from each example's summed encoder states and its three classes."""
+        """The three losses, from each example's `summed_states` and its three `classes`."""
         losses = []
         for i, layer in enumerate(self.layers):
             views = torch.cat([summed_states, F.dropout(summed_states, _VIEW_DROPOUT)])

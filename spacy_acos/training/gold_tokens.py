@@ -38,7 +38,7 @@ class GoldTokenizer:
         return self._by_doc[doc][1]
 
     def add(self, gold: Sequence[GoldPassage]) -> list[str]:
-        """Remember each passage's tokens, and say which passages are unfit."""
+        """Remember the tokens of each passage of `gold`, and say which passages are unfit."""
         verbalizer, views = self._verbalizer, range(len(self._verbalizer.spec.formats))
         texts = [text for item in gold for view in views for text in self._texts(item, view)]
         tokens, faults = iter(verbalizer.tokenizer.encode(texts)), []

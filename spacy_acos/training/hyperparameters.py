@@ -49,7 +49,7 @@ class TrainingSettings:
 
 
 def takes_training_settings(method: Method) -> Method:
-    """Spells out a method's `**settings`, since spaCy checks a config against the signature."""
+    """Spells out the `**settings` of `method`, since spaCy checks a config against those."""
     own = signature(method)
     *named, _ = own.parameters.values()
     parameters = [*named, *signature(TrainingSettings).parameters.values()]

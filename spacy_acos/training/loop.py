@@ -65,7 +65,7 @@ class Progress:
         self._has_estimated = False
 
     def advance(self, steps_passed_over: int, losses: Mapping[str, float]) -> None:
-        """Count a step. The clock starts after the first one that this run took itself."""
+        """Count a step with these `losses`. The clock starts beyond the `steps_passed_over`."""
         self._done += 1
         if self._done <= steps_passed_over:
             return

@@ -28,7 +28,10 @@ class Packed(NamedTuple):
 def pack(
     examples: Sequence[TokenizedExample], per_row: int, start_token: int, multiple: int = 1
 ) -> Packed:
-    """Sizes are rounded up to `multiple`, so that a GPU meets few shapes."""
+    """About `per_row` of the `examples` to a row, with each target behind `start_token`.
+
+    Sizes are rounded up to `multiple`, so that a GPU meets few shapes.
+    """
 
     def rounded(size: int, step: int = multiple) -> int:
         return -(-size // step) * step

@@ -49,7 +49,7 @@ def _count_steps(corpus: str, epochs: int, batch_size: int) -> int:
 
 
 def planned_steps(training: dict[str, Any]) -> int:
-    """Of a config's interpolated `[training]`, or 0 where its schedule does not tell."""
+    """The steps of a config's interpolated `training`, or 0 where its schedule does not say."""
     rate = training["optimizer"].get("learn_rate")
     if not isinstance(rate, dict) or rate.get("@schedules") != _WARMUP_DECAY or not rate["corpus"]:
         return 0
@@ -61,7 +61,7 @@ def planned_steps(training: dict[str, Any]) -> int:
 def warmup_decay(
     learn_rate: float, corpus: str | None, epochs: int, batch_size: int, warmup: float = 0.05
 ) -> Iterable[float]:
-    """`linear_rates` for `epochs` over the Docs of `corpus`, in batches of `batch_size`.
+    """`linear_rates` with this `warmup`, for `epochs` over `corpus` in batches of `batch_size`.
 
     With no corpus to count, the rate stays at `learn_rate`.
     """

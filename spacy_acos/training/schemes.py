@@ -23,7 +23,7 @@ _STRAY_FOREIGN_SHARE = 0.05
 def extend_spec(
     spec: ModelSpec | None, gold: Sequence[GoldPassage], settings: TrainingSettings
 ) -> ModelSpec:
-    """Add the data's domains and labels to what the model knows, if it knows anything."""
+    """Add the domains and labels of `gold` to `spec`, if there is one, as `settings` say."""
     spec = spec or ModelSpec([DEFAULT_FORMAT], {})
     given = settings.descriptions or {}
     descriptions = srsly.read_json(given) if isinstance(given, str) else given

@@ -95,7 +95,7 @@ class TrainingSession:
         return gold
 
     def check_dev(self, dev: Sequence[Doc]) -> None:
-        """Once, when the first data is scored. spaCy's loop does that after its first step."""
+        """Warn, once, of `dev` texts that were trained on and labels that were not."""
         if self._trained_keys:
             check_dev_data(dev, self._trained_keys, self._model.spec)
             if self._domain is None:

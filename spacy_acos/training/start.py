@@ -26,7 +26,7 @@ class Baseline(NamedTuple):
 
 
 def usual_start(labelled: Sequence[Record]) -> str:
-    """T5 is the more accurate, but it knows little of other languages than English."""
+    """The model to train on `labelled`. T5 is the more accurate, but only in English."""
     return SMALL if has_foreign_text([record.text for record in labelled]) else BUNDLED
 
 
@@ -43,9 +43,9 @@ def knows_scheme(spec: ModelSpec, domain: str, quads: Sequence[CharQuad]) -> boo
 
 
 def for_one_domain(spec: ModelSpec, domain: str, quads: Sequence[CharQuad]) -> ModelSpec:
-    """Training wears the other domains away, so they are no longer offered.
+    """`spec` with only `domain` on offer, since training wears the others away.
 
-    Labels of the user's own replace those that the model has under the same domain's name.
+    Where `quads` have labels of the user's own, they replace the model's for that domain.
     """
     keeps_scheme = knows_scheme(spec, domain, quads)
     domains = {
@@ -59,7 +59,7 @@ def for_one_domain(spec: ModelSpec, domain: str, quads: Sequence[CharQuad]) -> M
 def score_untrained(
     model: str, spec: ModelSpec | None, device: str, split: Split
 ) -> Baseline | None:
-    """The best that `model` does on `split.dev` with no training, if its `spec` can read that."""
+    """The best that `model` does untrained on `split.dev`, on `device`, if its `spec` fits."""
     train, dev, domain = split
     quads = quads_of(train)
     categories = sorted({quad.category for quad in quads if quad.category})
@@ -76,7 +76,7 @@ def score_untrained(
 
 
 def score(nlp: Language, dev: Sequence[Record], trained: Sequence[CharQuad]) -> dict[str, Any]:
-    """On those elements alone that the data labels."""
+    """The scores of `nlp` on `dev`, on those elements alone that the `trained` quads have."""
     unlabelled: dict[str, Any] = dict.fromkeys(set(ELEMENTS) - set(elements_of(trained)))
     examples = predict(nlp, map(to_example, to_docs(dev, nlp)))
     for doc in (example.predicted for example in examples):

@@ -59,7 +59,7 @@ class Trainer(Stepper):
         self._per_row = 0
 
     def accumulate(self, examples: Sequence[TokenizedExample], dropout: float) -> dict[str, float]:
-        """Add the batch's gradient. Gives the losses not yet reported.
+        """Add the gradient of `examples` at this `dropout`. Gives the losses not yet reported.
 
         On a GPU those are the previous batch's, so that the host never waits for this one.
         """
