@@ -16,9 +16,9 @@ _GLOSSARY = {
     "工作人员 персонал",
     "service": "kundenservice kundendienst kundenbetreuung servicio servicios atención trato "
     "accueil atendimento serviço servizio klantenservice bediening 服务 服务态度 上菜 "
-    "обслуживание",
+    "klantendienst dienstverlening обслуживание",
     "price": "preis preise kosten precio precios prix tarif tarifs preço valor prezzo prezzi prijs "
-    "价格 价位 价钱 性价比 цена цены",
+    "tarief tarieven prijzen 价格 价位 价钱 性价比 цена цены",
     "food": "essen speisen gerichte comida platos nourriture plats repas cibo eten 菜 菜品 еда",
     "drinks": "getränke bebida bebidas boissons bevande dranken 饮料 饮品 напитки",
     "taste": "geschmack sabor goût gusto sapore smaak 味道 口味 вкус",
@@ -31,6 +31,17 @@ _GLOSSARY = {
     "fees": "gebühren comisiones frais taxas commissioni",
     "login": "anmeldung anmelden einloggen passwort contraseña senha inloggen 登录",
     "account": "konto compte comptes rekening cuenta conta conto",
+    "card": "karte karten kreditkarte kaart kaarten kredietkaart bankkaart betaalkaart debetkaart "
+    "tarjeta cartão cartões",
+    "responsiveness": "antwort antworten rückmeldung réponse réactivité antwoord antwoorden "
+    "reactie respuesta resposta risposta 回复",
+    "interest rate": "zinsen zinssatz taux intérêts rente rentevoet intrest intresten juros "
+    "interessi",
+    "transfers": "überweisung überweisungen virement overschrijving overschrijvingen transferencia "
+    "transferência bonifico 转账",
+    "payments": "zahlung zahlungen paiement betaling betalingen pago pagamento 支付",
+    "app": "appli applicatie aplicación aplicativo applicazione",
+    "website": "webseite internetseite",
     "wifi": "wlan",
     "parking": "停车",
     "room": "zimmer habitación habitaciones chambre chambres quarto kamer 房间",
