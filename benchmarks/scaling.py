@@ -10,7 +10,7 @@ from statistics import median
 from research.command import create_parser, run_command
 from research.datasets import sentences
 from spacy_acos.pipeline.loading import load_pipeline
-from spacy_acos.runs.analysis import analyze, chunks
+from spacy_acos.runs.analyzer import analyze, chunks
 
 from .memory import peak_megabytes
 

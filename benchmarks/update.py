@@ -12,6 +12,7 @@ from pathlib import Path
 from time import process_time
 
 from spacy_acos.runs.extraction import Extraction
+from spacy_acos.runs.source import RunOptions
 from spacy_acos.tables.tables import Table
 
 _REVIEWS = Path(__file__).parents[1] / "assets/reviews.csv"
@@ -29,7 +30,7 @@ def main(model: str = "fast") -> None:
                 rows = ((f"r{i}", texts[i % len(texts)]) for i in range(first, first + count))
                 csv.writer(file).writerows([("id", "text"), *rows])
             began = process_time()
-            Extraction(Table(export), {"model": model}, lambda _: None).update(results)
+            Extraction(Table(export), RunOptions({"model": model}, lambda _: None)).update(results)
             return process_time() - began
 
         update(0, _KEPT[0])

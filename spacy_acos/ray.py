@@ -14,7 +14,7 @@ from spacy.util import is_compatible_version
 from .errors import AcosError
 from .model.device import choose_device
 from .pipeline.loading import generator_of, load_pipeline
-from .runs.analysis import SidedText, analyze, chunks, readable, review_fault, sides_of
+from .runs.analyzer import SidedText, analyze, chunks, readable, review_fault, sides_of
 from .runs.results import (
     CATEGORY_FIELDS,
     ERROR,
@@ -154,13 +154,13 @@ def _with_usable_gpu(ray: Any, nodes: Mapping[str, Mapping[str, float]]) -> list
 
 def analyze_on_ray(
     texts: Iterable[str], settings: Mapping[str, Any], counts: Counter[str]
-) -> Iterator[Result]:
+) -> Iterator[list[Result]]:
     ray = _join_cluster()
     try:
         for batch in _map_chunks(ray, texts, settings):
             for found, notes in map(json.loads, batch["chunk"].to_pylist()):
                 counts.update(notes)
-                yield from found
+                yield found
     except ray.exceptions.RayError as error:
         raise AcosError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from None
 

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ..errors import AcosError, counted
 from ..runs.extraction import Extraction
-from ..runs.layouts import LABEL_STUDIO, QUADS, WIDE
+from ..runs.manifest import ASK, LABEL_STUDIO, QUADS, WIDE
 from ..runs.results import ERROR
+from ..runs.source import RunOptions
+from .inputs import SOME_BAD_ROWS, add_input_arguments, input_paths, input_table, questions
 from .options import model_settings, tell
-from .records import SOME_BAD_ROWS, add_input_arguments, input_paths, input_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,19 +45,15 @@ def run(args: Namespace) -> int:
         raise AcosError(f"{flag} needs an output file, and does not go with --overwrite.")
     if args.id_column and not args.update:
         raise AcosError("--id-column is only used with --update.")
-    table = input_table(args, args.file)
-    extraction = Extraction(table, model_settings(args), tell, args.layout, args.ray, args.topics)
+    if args.ask and args.layout != QUADS:
+        raise AcosError(f"--ask has a row for each review, and does not go with --{args.layout}.")
+    options = RunOptions(model_settings(args), tell, args.ray, args.topics, questions(args))
+    layout = ASK if args.ask else args.layout
+    extraction = Extraction(input_table(args, args.file), options, layout, input_paths(args))
     if args.update:
-        bad_rows = extraction.update(
-            args.output, id_column=args.id_column, other_inputs=input_paths(args)
-        )
+        bad_rows = extraction.update(args.output, id_column=args.id_column)
     elif has_file:
-        bad_rows = extraction.to_file(
-            args.output,
-            resume=args.resume,
-            overwrite=args.overwrite,
-            other_inputs=input_paths(args),
-        )
+        bad_rows = extraction.to_file(args.output, resume=args.resume, overwrite=args.overwrite)
     else:
         bad_rows = extraction.to_stream(sys.stdout.buffer)
     if bad_rows:

@@ -1,13 +1,15 @@
 """Make an HTML report from results, or straight from files of reviews."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from functools import partial
 from pathlib import Path
 
 from ..errors import AcosError, counted
-from ..report.options import Options
+from ..report.reviews import Options
 from ..runs.manifest import manifest_path
+from ..runs.source import RunOptions
+from .inputs import SOME_BAD_ROWS, add_input_arguments, input_paths, input_table, questions
 from .options import check_output, model_settings, tell
-from .records import SOME_BAD_ROWS, add_input_arguments, input_paths, input_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,25 +18,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-o", "--output", type=Path, default=Path("report.html"), help="default: report.html")
     add("--json", type=Path, metavar="FILE", help="also write the topics, counts and findings")
     add("--title", help="the page's heading (default: from the file's name)")
-    add(
-        "--topics", type=Path, metavar="FILE", help="a YAML file that keeps the topics; made if new"
-    )
-    add(
-        "--corrections",
-        type=Path,
-        action="append",
-        metavar="FILE",
-        help="labels that the page saved",
-    )
-    add(
-        "--where",
-        type=_condition,
-        action="append",
-        metavar="COLUMN=VALUE",
-        help="only these reviews",
-    )
-    add("--by", action="append", metavar="COLUMN", help="a column of groups to compare; repeatable")
-    add("--keep", action="append", metavar="COLUMN", help="a column to show with each review")
+    add("--topics", type=Path, metavar="FILE", help="a YAML file that keeps them; made if new")
+    repeat = partial(add, action="append", default=[])
+    repeat("--corrections", type=Path, metavar="FILE", help="labels that the page saved")
+    repeat("--where", type=_condition, metavar="COLUMN=VALUE", help="only these reviews")
+    repeat("--by", metavar="COLUMN", help="a column of groups to compare; repeatable")
+    repeat("--keep", metavar="COLUMN", help="a column to show with each review")
     add("--id-column", metavar="COLUMN", help="the reviews' ids (default: found)")
     add("--stars-column", metavar="COLUMN", help="the reviews' stars (default: found)")
     add("--date-column", metavar="COLUMN", help="the dates for the trend (default: found)")
@@ -57,19 +46,20 @@ def run(args: Namespace) -> int:
 
     _check_outputs(args)
     options = Options(
-        by=args.by or (),
-        keep=args.keep or (),
+        by=args.by,
+        keep=args.keep,
         id_column=args.id_column,
         stars_column=args.stars_column,
         date_column=args.date_column,
         date_format=args.date_format,
         themes=not args.no_topics,
         topics=args.topics,
-        where=args.where or (),
-        corrections=args.corrections or (),
+        where=args.where,
+        corrections=args.corrections,
+        questions=questions(args),
     )
     tables = [input_table(args, path) for path in args.file]
-    analysis = analyze_files(tables, model_settings(args), options, tell, on_ray=args.ray)
+    analysis = analyze_files(tables, RunOptions(model_settings(args), tell, args.ray), options)
     summary = summary_of(analysis)
     names = ["reviews" if str(path) == "-" else path.name for path in args.file]
     named = " and ".join(names) if len(names) < 3 else f"{len(names)} files"
@@ -98,7 +88,7 @@ def _check_outputs(args: Namespace) -> None:
     outputs = list(filter(None, (args.output, args.json, args.topics)))
     if len({output.resolve() for output in outputs}) < len(outputs):
         raise AcosError("The page, --json and --topics each need a file of their own.")
-    inputs = [*input_paths(args), *map(manifest_path, args.file), *(args.corrections or ())]
+    inputs = [*input_paths(args), *map(manifest_path, args.file), *args.corrections]
     for output in outputs:
         if output.is_dir():
             raise AcosError(f"{output} is a folder. Name a file.")

@@ -9,7 +9,7 @@ from typing import Any
 from ..doc.char_quad import TERMS
 from ..errors import AcosError
 from ..pipeline.loading import generator_of, load_pipeline
-from ..runs.analysis import language_of_doc, readable, review_fault
+from ..runs.analyzer import language_of_doc, readable, review_fault
 from ..tables.tables import FILE_FORMATS
 from ..text.tokenizing import make_doc
 from .options import add_categories_option, add_model_options, format_table, model_settings

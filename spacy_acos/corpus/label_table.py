@@ -9,7 +9,8 @@ from typing import Any
 from ..doc.char_quad import ELEMENTS, TERMS, CharQuad, Range, contains
 from ..doc.referents import sentence_after
 from ..errors import AcosError, counted
-from ..runs.results import COLUMN, ERROR, LANG, ROW, StoredResults, holds_results, language_of
+from ..runs.results import COLUMN, ERROR, LANG, ROW, language_of
+from ..runs.stored import StoredResults, holds_results
 from ..tables.cells import Row, UnreadFormula, is_blank, is_error_cell
 from ..tables.names import match_column, quoted
 from ..tables.tables import Table

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from ..errors import AcosError
 from ..runs.results import LANG
@@ -15,7 +16,7 @@ from ..tables.writers import as_text
 from . import headings
 from .date_column import DateColumn, examples, find_date_column, read_date_column
 from .groups import GroupColumn, follows_from, has_few_values, looks_personal, read_groups
-from .options import Options
+from .reviews import Options
 from .star_column import on_one_scale, read_stars
 
 # It is chosen from the text, so it gives groups only on request.
@@ -53,15 +54,7 @@ class Columns:
 def choose_columns(rows: Sequence[Mapping[str, str]], options: Options) -> Columns:
     whole = _by_column(rows)
     table = _with_paths(whole)
-
-    def require(name: str) -> str:
-        # Results hold a column that has a result's name, such as `score`, as `input_score`.
-        if f"input_{name}" in table:
-            return f"input_{name}"
-        if LANG in table and name in headings.LANGUAGE:
-            return match_column(name, table) or LANG
-        return require_column(name, table)
-
+    require = partial(_require, table)
     columns = Columns()
     _choose_ids(columns, table, options.id_column and require(options.id_column))
     _choose_stars(columns, table, options.stars_column and require(options.stars_column))
@@ -73,16 +66,28 @@ def choose_columns(rows: Sequence[Mapping[str, str]], options: Options) -> Colum
     columns.notices += columns.date.notices
     columns.kept = {name: table[name] for name in map(require, options.keep)}
     _choose_groups(columns, table, list(dict.fromkeys(map(require, options.by))))
-    used = {
-        *columns.names,
-        _DOMAIN,
-        LANG,
-        *(name.partition(".")[0] for name in {*table} - {*whole}),
-    }
+    objects = (path.partition(".")[0] for path in {*table} - {*whole})
+    used = {*columns.names, _DOMAIN, LANG, *objects}
     columns.left_out = [
         name for name in table if name not in used and (name in whole or not is_text_name(name))
     ]
     return columns
+
+
+def named_column(rows: Sequence[Mapping[str, str]], name: str) -> tuple[str, list[str]]:
+    """The column that the user means by `name`: its heading, and its cells."""
+    table = _with_paths(_by_column(rows))
+    heading = _require(table, name)
+    return heading, table[heading]
+
+
+def _require(table: _CellsByColumn, name: str) -> str:
+    # Results hold a column that has a result's name, such as `score`, as `input_score`.
+    if f"input_{name}" in table:
+        return f"input_{name}"
+    if LANG in table and name in headings.LANGUAGE:
+        return match_column(name, table) or LANG
+    return require_column(name, table)
 
 
 def _by_column(rows: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:

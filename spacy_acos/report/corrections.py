@@ -9,10 +9,7 @@ from ..corpus.record import Record, Sentence
 from ..doc.char_quad import TERMS
 from ..errors import AcosError, summarize
 from ..runs.edits import fit_quads
-from ..runs.results import LANG
-from .reviews import Review, shown_quad
-
-_PIECES = (*TERMS, "sent")
+from .reviews import PIECES, Review, shown_quad
 
 
 def read_corrections(paths: Sequence[Path]) -> dict[str, Record]:
@@ -49,10 +46,11 @@ def _quads(record: Record, review: Review) -> Iterator[dict[str, Any]]:
     for start, end, quads in [*record.sentences, Sentence(0, len(record.text), record.quads)]:
         for quad in quads:
             fields: dict[str, Any] = {"category": quad.category, "sentiment": quad.sentiment}
-            for name, chars in zip(_PIECES, (quad.aspect, quad.opinion, (start, end)), strict=True):
+            places = quad.aspect, quad.opinion, (start, end), quad.referent
+            for name, chars in zip(PIECES, places, strict=True):
                 fields[name] = chars and record.text[slice(*chars)]
                 fields[f"{name}_start"], fields[f"{name}_end"] = chars or (None, None)
             [fitted], _ = fit_quads([fields], review.text)
-            placed = shown_quad(fitted, review.text, review.cells.get(LANG))
+            placed = shown_quad(fitted, review.text, review.lang)
             # One that was not moved keeps the model's category, and with it its topic.
             yield before.get(key(placed), {}) | placed

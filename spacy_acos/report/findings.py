@@ -1,5 +1,6 @@
 """Differences in complaints that stand after allowing for how many were looked for."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -7,18 +8,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy import stats
 
-from .counts import LEAST_REVIEWS, Count, Partition
-from .statistics import p_values
+from .statistics import LEAST_REVIEWS, Count, Partition, p_values
 from .subjects import Subject
 
 # The chance of a false finding that each family of tests may spend, split evenly among its tests
 # (Bonferroni). They add up to 8%. The question that everyone asks gets the most.
-_RISKS = {
-    ("groups", "all"): 0.05,
-    ("groups", "each"): 0.01,
-    ("time", "all"): 0.01,
-    ("time", "each"): 0.01,
-}
+_GROUP_RISKS, _TIME_RISKS = {"all": 0.05, "each": 0.01}, {"all": 0.01, "each": 0.01}
 # Of each test's part, this much goes to "worse", since a report is read for what to fix.
 _WORSE_PART = 0.8
 # A column is held equal unless its mix is this likely to be steady.
@@ -53,14 +48,14 @@ class Finding:
         return "worse" if self.difference.gap > 0 else "better"
 
 
-class _Table(NamedTuple):
+class _Tally(NamedTuple):
     """Reviews with a complaint, and all reviews, by stratum (rows) and by place (columns)."""
 
     hits: np.ndarray
     sizes: np.ndarray
 
     @classmethod
-    def of(cls, subject: Subject, parts: Partition, strata: np.ndarray) -> "_Table":
+    def of(cls, subject: Subject, parts: Partition, strata: np.ndarray) -> "_Tally":
         shape = (strata.max() + 1, len(parts.sizes))
         cells = np.where(parts.places >= 0, strata * shape[1] + parts.places, -1)
         counts = (
@@ -69,17 +64,17 @@ class _Table(NamedTuple):
         )
         return cls(*counts)
 
-    def at(self, places: np.ndarray | list[int]) -> "_Table":
-        return _Table(self.hits[:, places], self.sizes[:, places])
+    def at(self, places: np.ndarray | list[int]) -> "_Tally":
+        return _Tally(self.hits[:, places], self.sizes[:, places])
 
-    def only(self, is_kept: np.ndarray) -> "_Table":
-        return _Table(self.hits * is_kept, self.sizes * is_kept)
+    def only(self, is_kept: np.ndarray) -> "_Tally":
+        return _Tally(self.hits * is_kept, self.sizes * is_kept)
 
-    def whole(self) -> "_Table":
-        return _Table(*(counts.sum(1, keepdims=True) for counts in self))
+    def whole(self) -> "_Tally":
+        return _Tally(*(counts.sum(1, keepdims=True) for counts in self))
 
-    def from_each_on(self) -> "_Table":
-        return _Table(*map(_from_each_on, self))
+    def from_each_on(self) -> "_Tally":
+        return _Tally(*map(_from_each_on, self))
 
     def total(self) -> Count:
         return Count(int(self.hits.sum()), int(self.sizes.sum()))
@@ -104,17 +99,19 @@ def find(
     ]
     strata = _strata([*columns.values(), *held_equal], periods) if periods else np.zeros(0)
     columns = {name: groups for name, groups in columns.items() if _count_tests(groups.sizes)}
-    findings = []
-    for subject in tested:
-        family = "all" if subject.kind == "all" else "each"
-        peers = sum((other.kind == "all") == (subject.kind == "all") for other in tested)
+    # The topics that are asked about would get too little among all the others, so they get half.
+    families = [subject.kind if subject.kind in ("all", "asked") else "found" for subject in tested]
+    sizes, findings = Counter(families), []
+    for subject, family in zip(tested, families, strict=True):
+        risk = "all" if family == "all" else "each"
+        peers = 1 if family == "all" else sizes[family] * len(sizes.keys() - {"all"})
         for name, groups in columns.items():
-            level = _RISKS["groups", family] / peers / len(columns) / _count_tests(groups.sizes)
-            found = _standouts(_Table.of(subject, groups, np.zeros_like(groups.places)), level)
+            level = _GROUP_RISKS[risk] / peers / len(columns) / _count_tests(groups.sizes)
+            found = _standouts(_Tally.of(subject, groups, np.zeros_like(groups.places)), level)
             findings += [Finding("group", subject, name, difference) for difference in found]
         if periods and (tests := _count_tests(periods.sizes) + len(_splits(periods.sizes))):
-            level = _RISKS["time", family] / peers / tests
-            findings += _in_time(subject, _Table.of(subject, periods, strata), level)
+            level = _TIME_RISKS[risk] / peers / tests
+            findings += _in_time(subject, _Tally.of(subject, periods, strata), level)
     return findings
 
 
@@ -143,7 +140,7 @@ def _count_tests(sizes: np.ndarray) -> int:
     return int(_is_comparable(sizes, sizes.sum()).sum())
 
 
-def _like_for_like(here: _Table, elsewhere: _Table) -> tuple[float, float]:
+def _like_for_like(here: _Tally, elsewhere: _Tally) -> tuple[float, float]:
     """With Mantel and Haenszel's weights, by which a group on one side only counts for nothing."""
     weights = here.sizes * elsewhere.sizes / (here.sizes + elsewhere.sizes).clip(1)
     first, second = (
@@ -153,14 +150,14 @@ def _like_for_like(here: _Table, elsewhere: _Table) -> tuple[float, float]:
     return first, second
 
 
-def _compare(places: np.ndarray, parts: _Table, whole: _Table, level: float) -> list[Difference]:
+def _compare(places: np.ndarray, parts: _Tally, whole: _Tally, level: float) -> list[Difference]:
     """The parts that differ from the rest of the whole, the clearest first."""
     found = []
     for place, p in zip(places, p_values(*parts.at(places), *whole), strict=True):
         if p > level:
             continue
         here = parts.at([place])
-        rest = _Table(whole.hits - here.hits, whole.sizes - here.sizes)
+        rest = _Tally(whole.hits - here.hits, whole.sizes - here.sizes)
         shares = _like_for_like(here, rest)
         if p <= level * (_WORSE_PART if shares[0] > shares[1] else 1 - _WORSE_PART):
             found.append(Difference(int(place), here.total(), rest.total(), shares, float(p)))
@@ -168,19 +165,19 @@ def _compare(places: np.ndarray, parts: _Table, whole: _Table, level: float) -> 
     return sorted(found, key=lambda d: (float(f"{d.p_value:.3e}"), -d.gap))
 
 
-def _stands_among(difference: Difference, table: _Table, level: float) -> bool:
-    again = _compare(np.array([difference.place]), table, table.whole(), level)
+def _stands_among(difference: Difference, tally: _Tally, level: float) -> bool:
+    again = _compare(np.array([difference.place]), tally, tally.whole(), level)
     return bool(again) and again[0].gap * difference.gap > 0
 
 
-def _standouts(table: _Table, level: float) -> list[Difference]:
+def _standouts(tally: _Tally, level: float) -> list[Difference]:
     """One bad branch makes the others look good, so each must also stand without those named."""
-    sizes = table.sizes.sum(0)
+    sizes = tally.sizes.sum(0)
     places = np.flatnonzero(_is_comparable(sizes, sizes.sum()))
     is_unnamed = np.ones(len(sizes), dtype=bool)
     found: list[Difference] = []
-    for difference in _compare(places, table, table.whole(), level):
-        if not found or _stands_among(difference, table.only(is_unnamed), level):
+    for difference in _compare(places, tally, tally.whole(), level):
+        if not found or _stands_among(difference, tally.only(is_unnamed), level):
             found.append(difference)
             is_unnamed[difference.place] = False
     return found
@@ -194,24 +191,24 @@ def _splits(sizes: np.ndarray) -> np.ndarray:
     return np.flatnonzero(_is_comparable(_from_each_on(sizes), sizes.sum()) & (sizes > 0))
 
 
-def _step(table: _Table, level: float) -> Difference | None:
+def _step(tally: _Tally, level: float) -> Difference | None:
     """The clearest split into before and since, where the change has lasted."""
-    sizes, later = table.sizes.sum(0), table.from_each_on()
-    for step in _compare(_splits(sizes), later, table.whole(), level):
+    sizes, later = tally.sizes.sum(0), tally.from_each_on()
+    for step in _compare(_splits(sizes), later, tally.whole(), level):
         half = np.flatnonzero(2 * _from_each_on(sizes) >= step.here.out_of)[-1]
-        before = table.only(np.arange(len(sizes)) < step.place).whole()
+        before = tally.only(np.arange(len(sizes)) < step.place).whole()
         lately, earlier = _like_for_like(later.at([half]), before)
         if (lately - earlier) / step.gap > 1 / 3:
             return step
     return None
 
 
-def _in_time(subject: Subject, table: _Table, level: float) -> Iterator[Finding]:
+def _in_time(subject: Subject, tally: _Tally, level: float) -> Iterator[Finding]:
     """One bad month is no trend, and the months after a lasting rise are not each a finding."""
-    spikes, step = _standouts(table, level), _step(table, level)
-    places = np.arange(table.sizes.shape[1])
+    spikes, step = _standouts(tally, level), _step(tally, level)
+    places = np.arange(tally.sizes.shape[1])
     if step and (odd := [spike.place for spike in spikes if spike.p_value < step.p_value / 2]):
-        again = _step(table.only(~np.isin(places, odd)), level)
+        again = _step(tally.only(~np.isin(places, odd)), level)
         step = step if again and again.gap * step.gap > 0 else None
     if step:
         yield Finding("trend", subject, None, step)
@@ -219,6 +216,6 @@ def _in_time(subject: Subject, table: _Table, level: float) -> Iterator[Finding]
         spikes = [
             spike
             for spike in spikes
-            if _stands_among(spike, table.only(is_since == is_since[spike.place]), level)
+            if _stands_among(spike, tally.only(is_since == is_since[spike.place]), level)
         ]
     yield from (Finding("period", subject, None, spike) for spike in spikes)

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 from ..doc.storage import read_windows
 from ..errors import AcosError
-from .options import Options
+from .reviews import Options, Review, read_cells, shown_quad
 
 
 def summarize_reviews(
@@ -21,20 +21,22 @@ def summarize_reviews(
     date_format: str | None = None,
     themes: bool = True,
     topics: str | Path | None = None,
+    ask: str | Sequence[str] = (),
 ) -> dict[str, Any]:
     """The topics, counts and findings that `spacy-acos report --json` writes. A Doc is a review.
 
-    Pairs from `nlp.pipe(..., as_tuples=True)` give their context's keys as columns. `by`, the
-    three `_column` arguments, `date_format` and `topics` are as the command's flags. Without
-    `themes`, no topics are looked for.
+    Pairs from `nlp.pipe(..., as_tuples=True)` in `docs` give their context's keys as columns. `by`,
+    `id_column`, `stars_column`, `date_column`, `date_format` and `topics` are as the command's
+    flags. `ask` is a topic to ask about, or a list. Without `themes`, no topics are looked for.
     """
     # `import spacy_acos` must stay quick, and these bring in scipy.
+    from ..runs.analyzer import language_of_doc
+    from ..runs.answers import check_questions
     from .analysis import Analysis
     from .making import keep_topics
-    from .reviews import Review, read_cells, shown_quad
     from .summary import summary_of
 
-    reviews = []
+    reviews, questions = [], check_questions([ask] if isinstance(ask, str) else ask)
     for number, item in enumerate([docs] if isinstance(docs, Doc) else docs, 1):
         doc, context = (item, {}) if isinstance(item, Doc) else item
         text = doc.text
@@ -47,8 +49,7 @@ def summarize_reviews(
         ]
         cells = read_cells(values, text_columns, doc._.acos_domain, doc._.acos_lang)
         quads = [shown_quad(quad.to_dict(), text, doc._.acos_lang) for quad in doc._.quads]
-        is_read = all(note["kind"] != "language" for note in doc._.acos_notes)
-        reviews.append(Review(number, text, cells, quads, is_read))
+        reviews.append(Review(number, text, cells, quads, is_read=not language_of_doc(doc)))
     options = Options(
         by=[by] if isinstance(by, str) else by,
         id_column=id_column,
@@ -57,6 +58,7 @@ def summarize_reviews(
         date_format=date_format,
         themes=themes,
         topics=Path(topics) if topics else None,
+        questions=questions,
     )
     analysis = Analysis(reviews, options)
     keep_topics(analysis)

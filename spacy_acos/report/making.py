@@ -5,38 +5,32 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from itertools import compress
 from pathlib import Path
-from typing import Any
 
 from ..atomic import replacing
 from ..errors import AcosError, counted
-from ..runs.changes import Candidate
-from ..runs.identity import Identity, keys_of
+from ..runs.identity import Identity
+from ..runs.job import Job
 from ..runs.opening import open_source
 from ..runs.results import ERROR, LANG, language_of, split_record
-from ..runs.source import Source, Tell
+from ..runs.source import RunOptions, Source
 from ..tables.tables import Table
+from ..topics.asking import AnalyzedReview, answer_questions
 from ..topics.categorizer import Categorizer
 from ..topics.topic_file import add_topics, read_topics
 from .analysis import Analysis
-from .columns import choose_columns
+from .columns import choose_columns, named_column
 from .corrections import correct, read_corrections
 from .joining import File, join_files, name_alike
-from .options import Options
 from .page import render_page
-from .reviews import Review, read_cells, read_review
+from .reviews import Options, Review, read_cells, shown_quad
 from .summary import Json
 
 
-def analyze_files(
-    tables: Sequence[Table],
-    settings: Mapping[str, Any],
-    options: Options,
-    tell: Tell,
-    *,
-    on_ray: bool = False,
-) -> Analysis:
-    """`settings` are the component's. The model reads only the files that are not results."""
+def analyze_files(tables: Sequence[Table], run: RunOptions, options: Options) -> Analysis:
+    """The model reads only the files that are not results."""
+    tell = run.tell
     # A fault in these is told before the model's long run.
     corrections = read_corrections(options.corrections)
     if options.topics and options.topics.exists():
@@ -46,15 +40,10 @@ def analyze_files(
     domain, categories = None, []
     with ExitStack() as stack:
         scopes = [stack.enter_context(ExitStack()) for _ in tables]
-        sources = [
-            scope.enter_context(open_source(table, settings, tell, on_ray=on_ray))
-            for scope, table in zip(scopes, tables, strict=True)
-        ]
-        if not all(source.is_results for source in sources):
-            _check_columns(sources, options)
-        # A report keeps no journal, so an error half way would lose its work.
-        for source in sources:
-            source.fetch()
+        pairs = zip(scopes, tables, strict=True)
+        sources = [scope.enter_context(open_source(table, run)) for scope, table in pairs]
+        if any(isinstance(source, Job) for source in sources):
+            _prepare(sources, options)
         for scope in scopes:
             # Each is let go when it is done, since it holds a model.
             with scope:
@@ -74,38 +63,43 @@ def analyze_files(
         tell(f"Corrected: {counted(sum(review.is_checked for review in reviews), 'review')}.")
         if unused:
             tell(f"Not used: {counted(unused, 'correction')} whose text is in no review.")
-        if "categories" in settings:
-            _recategorize_checked(reviews, Categorizer(settings["categories"]))
-    return Analysis(_part(reviews, options), options, bad_rows, categories)
+        if "categories" in run.settings:
+            _recategorize_checked(reviews, Categorizer(run.settings["categories"]))
+    passing = _passing([review.cells for review in reviews], options)
+    return Analysis([*compress(reviews, passing)], options, bad_rows, categories)
 
 
-def _check_columns(sources: Sequence[Source], options: Options) -> None:
-    """A wrong column, value or date format is told before the model's long run."""
+def _prepare(sources: Sequence[Source], options: Options) -> None:
+    """A report keeps no journal, so what could fail is tried before the model's long run."""
     cells = []
     for source in sources:
         rows = (row.values for _, row in source.reviews() if not row.fault)
         own = [read_cells(values, source.text_columns) for values in rows]
         if own and options.id_column:
-            choose_columns(own, Options(keep=[options.id_column]))
+            named_column(own, options.id_column)
         cells += own
     if cells:
         name_alike(cells)
         choose_columns(cells, options)
         _passing(cells, options, is_before_model=True)
+    for source in sources:
+        if isinstance(source, Job):
+            source.fetch()
+    if options.questions:
+        answer_questions([AnalyzedReview("A trial.", None, [])], options.questions)
 
 
 def _read(source: Source, rows_before: int, *, is_alone: bool) -> File:
-    reviews, candidates, unread = [], [], []
+    reviews, is_sound, unread = [], [], []
     for number, record in enumerate(source.records(), 1):
+        is_sound.append(ERROR not in record)
         if ERROR in record:
             continue
-        text = source.text_of(record)
-        reviews.append(read_review(rows_before + number, record, text, source.text_columns))
-        if not is_alone:
-            values, lost = split_record(record)[0], source.lost.pop(text, [])
-            identity = Identity.of(text, values, source.text_columns)
-            candidates.append(Candidate(identity, False, lost, columns=keys_of(values)))
-        if text.strip() and not (record["quads"] or record["domain"] or language_of(record)):
+        text, (values, result) = source.text_of(record), split_record(record)
+        cells = read_cells(values, source.text_columns, result["domain"], result[LANG])
+        quads = [shown_quad(quad, text, result[LANG]) for quad in result["quads"]]
+        reviews.append(Review(rows_before + number, text, cells, quads, not language_of(record)))
+        if text.strip() and not (quads or result["domain"] or language_of(record)):
             unread.append(number)
     # Every review that was read has a domain, unless the whole column was deleted.
     if unread and any(review.cells["domain"] for review in reviews):
@@ -114,6 +108,7 @@ def _read(source: Source, rows_before: int, *, is_alone: bool) -> File:
             f"number {unread[0]:,} on, which would count as having no opinion. Remove them, and "
             "name their own file after this one or add it with `extract --update`."
         )
+    candidates = [] if is_alone else [*compress(source.candidates(), is_sound)]
     return File(source.name, reviews, candidates, source.earlier_seen)
 
 
@@ -141,11 +136,6 @@ def _recategorize_checked(reviews: Sequence[Review], categorizer: Categorizer) -
         quad.update(changed)
 
 
-def _part(reviews: list[Review], options: Options) -> list[Review]:
-    passing = _passing([review.cells for review in reviews], options)
-    return [review for review, passes in zip(reviews, passing, strict=True) if passes]
-
-
 def _passing(
     rows: Sequence[Mapping[str, str]], options: Options, *, is_before_model: bool = False
 ) -> list[bool]:
@@ -157,7 +147,7 @@ def _passing(
     wanted: dict[str, set[str]] = defaultdict(set)
     cells: dict[str, list[str]] = {}
     for column, value in options.where if rows else ():
-        [(name, cells[name])] = choose_columns(rows, Options(keep=[column])).kept.items()
+        name, cells[name] = named_column(rows, column)
         if is_before_model and name in ("domain", LANG):
             continue
         if folded(value) not in set(map(folded, set(cells[name]))):

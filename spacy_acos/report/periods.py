@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import date, timedelta
+from typing import Any
 
 import pandas as pd
 
@@ -20,6 +21,9 @@ class Period:
     last: date
     # False where the file begins or ends part of the way through it.
     is_complete: bool
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"first": self.first.isoformat(), "last": self.last.isoformat()}
 
 
 def split_time(days: Sequence[date], unit: str) -> list[Period]:

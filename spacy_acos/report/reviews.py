@@ -1,15 +1,37 @@
-"""A review as the report needs it: its text, its cells, and quads that lie on that text."""
+"""What a report is made from: reviews with quads that lie on their text, and the user's options."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ..doc.char_quad import TERMS
-from ..runs.results import LANG, RECORD_FIELDS, input_columns, language_of, split_record
+from ..runs.results import LANG, RECORD_FIELDS, input_columns
 from ..tables.writers import as_text
 
 _LABELS = ("category", "model_category", "sentiment", "score")
-_FIELDS = [(name, f"{name}_start", f"{name}_end") for name in (*TERMS, "sent")]
+# The parts of a quad that are stretches of its review.
+PIECES = (*TERMS, "sent", "referent")
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user named. A column that is not named is looked for."""
+
+    by: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    id_column: str | None = None
+    stars_column: str | None = None
+    date_column: str | None = None
+    date_format: str | None = None
+    themes: bool = True
+    # The file of topics, which is read if it is there.
+    topics: Path | None = None
+    # Pairs of a column and a value.
+    where: Sequence[tuple[str, str]] = ()
+    corrections: Sequence[Path] = ()
+    # The topics that are asked about.
+    questions: Sequence[str] = ()
 
 
 @dataclass
@@ -24,14 +46,9 @@ class Review:
     # Whether a person has checked its quads.
     is_checked: bool = False
 
-
-def read_review(
-    number: int, record: Mapping[str, Any], text: str, text_columns: Collection[str] = ()
-) -> Review:
-    text, lang = as_text(text), record.get(LANG)
-    quads = [shown_quad(quad, text, lang) for quad in record["quads"]]
-    cells = read_cells(split_record(record)[0], text_columns, record.get("domain"), lang)
-    return Review(number, text, cells, quads, is_read=not language_of(record))
+    @property
+    def lang(self) -> str | None:
+        return self.cells.get(LANG) or None
 
 
 def read_cells(
@@ -55,12 +72,11 @@ def _cell_text(value: Any) -> str:
 def shown_quad(quad: Mapping[str, Any], text: str, lang: str | None) -> dict[str, Any]:
     """With only the words that lie on the review. Those that were removed have no offsets."""
     shown: dict[str, Any] = {name: quad[name] for name in _LABELS if name in quad} | {"lang": lang}
-    for name, start, end in _FIELDS:
+    for name in PIECES:
+        start, end = f"{name}_start", f"{name}_end"
         is_there = bool(quad.get(name)) and quad.get(start) is not None
         shown[start], shown[end] = (quad[start], quad[end]) if is_there else (None, None)
         shown[name] = text[shown[start] : shown[end]] if is_there else None
-    if (referent := quad.get("referent")) and str(referent) in text:
-        shown["referent"] = str(referent)
     if not shown["sent"]:
         sentence = text if shown["aspect"] or shown["opinion"] else ""
         shown |= {"sent": sentence, "sent_start": 0, "sent_end": len(sentence)}

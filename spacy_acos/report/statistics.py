@@ -1,4 +1,4 @@
-"""Intervals and tests on numbers of reviews."""
+"""Numbers of reviews, with their intervals and tests."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -8,10 +8,31 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse, special, stats
 
-from .counts import Count
-
+# With fewer reviews than this, a share is not shown and nothing is compared.
+LEAST_REVIEWS = 10
 _CONFIDENCE = 0.95
 _ROWS_AT_ONCE = 4096
+
+
+class Count(NamedTuple):
+    reviews: int
+    out_of: int
+
+    @property
+    def share(self) -> float:
+        return self.reviews / self.out_of
+
+
+class Partition:
+    """The reviews that were read, sorted into the groups of a column or into periods."""
+
+    def __init__(self, places: Sequence[int], size: int, is_read: Sequence[bool]) -> None:
+        self.places = np.where(is_read, np.array(places, dtype=int), -1)
+        self.sizes = np.bincount(self.places[self.places >= 0], minlength=size)
+
+    def tally(self, reviews: np.ndarray) -> np.ndarray:
+        places = self.places[reviews]
+        return np.bincount(places[places >= 0], minlength=len(self.sizes))
 
 
 class Estimate(NamedTuple):

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..doc.display.tone import tones
 from ..topics.requests import Request, find_requests
-from .labels import VAGUE_CATEGORIES, category_name
 from .reviews import Review
+from .wording import VAGUE_CATEGORIES, category_name
 
 POLARITIES = ("negative", "positive", "neutral")
 REQUEST = "request"

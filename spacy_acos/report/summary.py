@@ -1,21 +1,23 @@
 """The report as JSON values. The page and the terminal show these same figures."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
+from ..topics.asking import MIXED
 from .analysis import Analysis
-from .counts import LEAST_REVIEWS, Count, Partition
+from .asked import Asked, is_on_side
 from .findings import Finding
-from .statistics import share_interval
-from .subjects import REQUEST, Subject
+from .statistics import LEAST_REVIEWS, Count, Partition, share_interval
+from .subjects import POLARITIES, REQUEST, Subject
 from .topics import without_points
 from .wording import finding_heading, finding_text, place_text
 
 FORMAT_VERSION = 1
 _QUOTES = 3
-_SUBJECT_ORDER = ("all", "topic", "point", "category")
+_SUBJECT_ORDER = ("all", "asked", "topic", "point", "category")
 # So many reviews must make a complaint for it to be called new in a period.
 _LEAST_NEW = 3
 
@@ -25,6 +27,7 @@ Json = dict[str, Any]
 def summary_of(analysis: Analysis) -> Json:
     reviews, columns, themes = analysis.reviews, analysis.columns, analysis.topics
     silent = [review for review in reviews if review.is_read and not review.quads]
+    whole = {"complaints": analysis.complaints}
     return {
         "format_version": FORMAT_VERSION,
         "counts": {
@@ -39,11 +42,12 @@ def summary_of(analysis: Analysis) -> Json:
         "where": [{"column": name, "value": value} for name, value in analysis.options.where],
         "complaints": _share(Count(len(analysis.complaints.reviews), analysis.read_count)),
         "praise": _share(Count(len(analysis.praise.reviews), analysis.read_count)),
+        "asked": [_asked(topic, analysis) for topic in analysis.asked],
         "themes": None if themes is None else [_topic(theme, analysis) for theme in themes],
         "requests": [_request(request, analysis) for request in analysis.requests],
         "categories": [_subject(category, analysis) for category in analysis.categories],
-        "groups": _groups(analysis),
-        "trend": _trend(analysis, analysis.time) if analysis.time else None,
+        "groups": _groups(analysis, whole),
+        "trend": _trend(analysis, whole),
         "latest": _latest(analysis, analysis.time) if analysis.time else None,
         "findings": _findings(analysis),
         "notices": analysis.notices,
@@ -96,63 +100,89 @@ def _request(request: Subject, analysis: Analysis) -> Json:
 
 
 def _quotes(subject: Subject, analysis: Analysis, most: int = _QUOTES) -> list[Json]:
+    quads = ((analysis.opinions.reviews[at], analysis.opinions.quads[at]) for at in subject.members)
+    return _distinct(((at, x["sent"], x.get("referent")) for at, x in quads), analysis, most)
+
+
+def _distinct(
+    candidates: Iterable[tuple[int, str, str | None]], analysis: Analysis, most: int = _QUOTES
+) -> list[Json]:
+    """The first quotes from different reviews and in different words, each with its referent."""
     quotes: list[Json] = []
     seen: set[int | str] = set()
-    for at in subject.members:
-        place, text = analysis.opinions.reviews[at], analysis.opinions.quads[at]["sent"].strip()
-        if text and seen.isdisjoint((place, text.lower())):
+    for place, words, referent in candidates:
+        if (text := words.strip()) and seen.isdisjoint((place, text.lower())):
             seen |= {place, text.lower()}
             id = analysis.columns.ids[place] if analysis.columns.ids else None
-            quotes.append({"review": analysis.reviews[place].number, "id": id, "text": text})
+            quote = {"review": analysis.reviews[place].number, "id": id, "text": text}
+            quotes.append(quote | {"referent": referent} if referent else quote)
             if len(quotes) == most:
                 break
     return quotes
 
 
-def _complaints_in(parts: Partition, analysis: Analysis) -> list[Json]:
-    counts = zip(parts.tally(analysis.complaints), parts.sizes, strict=True)
-    return [_share(Count(*count)) for count in counts]
+def _asked(topic: Asked, analysis: Analysis) -> Json:
+    def side(polarity: str) -> Json:
+        places = (at for at, answer in topic.answers.items() if is_on_side(answer, polarity))
+        return {
+            **_share(Count(len(topic.sides[polarity].reviews), analysis.read_count)),
+            "stars": stars_of(topic.sides[polarity], analysis),
+            "quotes": _distinct(((at, topic.quotes[at], None) for at in places), analysis),
+        }
+
+    verdicts = Counter(answer.sentiment for answer in topic.answers.values())
+    sides = {"complaints": topic.sides["negative"], "praise": topic.sides["positive"]}
+    return {
+        "name": topic.name,
+        "mentions": _share(Count(len(topic.answers), analysis.read_count)),
+        "verdicts": {verdict: verdicts[verdict] for verdict in (*POLARITIES, MIXED)},
+        "complaints": side("negative"),
+        "praise": side("positive"),
+        "neutral": side("neutral"),
+        "groups": _groups(analysis, sides),
+        "trend": _trend(analysis, sides),
+    }
 
 
-def _groups(analysis: Analysis) -> Json:
+def _shares_in(parts: Partition, subjects: Mapping[str, Subject]) -> list[Json]:
+    """For each group or period, the share of each subject under its key."""
+    tallies = {key: parts.tally(subject.reviews) for key, subject in subjects.items()}
+    return [
+        {key: _share(Count(tally[at], size)) for key, tally in tallies.items()}
+        for at, size in enumerate(parts.sizes)
+    ]
+
+
+def _groups(analysis: Analysis, subjects: Mapping[str, Subject]) -> Json:
     groups = {}
     for column in analysis.columns.groups:
-        shares = _complaints_in(analysis.groups[column.name], analysis)
-        groups[column.name] = [
-            {"value": value, "complaints": share}
-            for value, share in zip(column.values, shares, strict=True)
-        ]
+        pairs = zip(column.values, _shares_in(analysis.groups[column.name], subjects), strict=True)
+        groups[column.name] = [{"value": value, **shares} for value, shares in pairs]
     return groups
 
 
-def _trend(analysis: Analysis, time: Partition) -> Json:
-    periods = [
-        {
-            "name": period.name,
-            "first": period.first.isoformat(),
-            "last": period.last.isoformat(),
-            "is_complete": period.is_complete,
-            "complaints": share,
-        }
-        for period, share in zip(analysis.periods, _complaints_in(time, analysis), strict=True)
-    ]
-    return {"unit": analysis.unit, "periods": periods}
+def _trend(analysis: Analysis, subjects: Mapping[str, Subject]) -> Json | None:
+    if not analysis.time:
+        return None
+    pairs = zip(analysis.periods, _shares_in(analysis.time, subjects), strict=True)
+    return {"unit": analysis.unit, "periods": [period.to_json() | x for period, x in pairs]}
 
 
 def _latest(analysis: Analysis, time: Partition) -> Json:
     """The last period, and the complaints that nobody made before it."""
 
     def is_first_seen(subject: Subject) -> bool:
-        *before, now = time.tally(subject)
+        *before, now = time.tally(subject.reviews)
         return now >= _LEAST_NEW and not any(before) and 2 * time.sizes[-1] <= time.sizes.sum()
 
     faults = [t for t in analysis.topics or [] if t.polarity == "negative" and not t.is_vague]
     new = [
-        {**_names(subject), "reviews": int(time.tally(subject)[-1])}
+        {**_names(subject), "reviews": int(time.tally(subject.reviews)[-1])}
         for topic in faults
         for subject in ([topic] if is_first_seen(topic) else filter(is_first_seen, topic.points))
     ]
-    return _trend(analysis, time)["periods"][-1] | {"new": new}
+    shares = _shares_in(time, {"complaints": analysis.complaints})[-1]
+    return analysis.periods[-1].to_json() | shares | {"new": new}
 
 
 def _names(subject: Subject) -> Json:
@@ -170,18 +200,14 @@ def _findings(analysis: Analysis) -> list[Json]:
     """Those about one place are together. What is worse now leads, and then kinds take turns."""
     places: dict[tuple[Any, ...], list[Finding]] = defaultdict(list)
     for finding in sorted(analysis.findings, key=lambda finding: finding.difference.p_value):
-        places[finding.verdict, finding.kind, finding.column, finding.difference.place].append(
-            finding
-        )
+        place = finding.verdict, finding.kind, finding.column, finding.difference.place
+        places[place].append(finding)
     turns: Counter[tuple[Any, ...]] = Counter()
     ranks = {}
     for place in places:
         turns[place[:3]] += 1
-        ranks[place] = (
-            place[0] != "worse",
-            not _is_current(places[place][0], analysis),
-            turns[place[:3]],
-        )
+        is_current = _is_current(places[place][0], analysis)
+        ranks[place] = place[0] != "worse", not is_current, turns[place[:3]]
     return [
         _finding(finding, analysis)
         for place in sorted(places, key=ranks.__getitem__)
@@ -209,6 +235,7 @@ def _finding(finding: Finding, analysis: Analysis) -> Json:
         "last": last,
         "is_current": _is_current(finding, analysis),
         **_names(finding.subject),
+        "asked": finding.subject.name if finding.subject.kind == "asked" else None,
         "here": _share(here),
         "elsewhere": _share(elsewhere),
         "like_for_like": [round(share, 6) for share in shares] if is_reweighted else None,

@@ -4,15 +4,17 @@ from itertools import groupby
 from operator import itemgetter
 
 from ..errors import counted
-from .counts import LEAST_REVIEWS
-from .wording import Json, share_text
+from .statistics import LEAST_REVIEWS
+from .wording import Json, finding_figures, share_text
 
 _SUBJECTS, _PLACES, _FINDINGS_IN_A_PLACE, _NEW_TOPICS = 3, 4, 2, 8
+_QUOTE_WIDTH = 90
 
 
 def summary_lines(summary: Json) -> list[str]:
     lines = [
         _totals(summary),
+        *(line for topic in summary["asked"] for line in _asked(topic, summary)),
         *_news(summary),
         *_largest(summary, "negative", "Largest complaints:"),
         *_largest(summary, "positive", "Most praised:"),
@@ -33,6 +35,36 @@ def _totals(summary: Json) -> str:
     if unread := counts["other_language"]:
         line += f" Not read: {unread:,} more with text in an unknown language."
     return line
+
+
+def _asked(topic: Json, summary: Json) -> list[str]:
+    if not (count := topic["mentions"]["reviews"]):
+        return [f"“{topic['name']}”: no review mentions it."]
+    verdicts = ", ".join(f"{n:,} {verdict}" for verdict, n in topic["verdicts"].items() if n)
+    lines = []
+    for key in ("complaints", "praise"):
+        if (side := topic[key])["reviews"]:
+            lines.append(f"{key.capitalize()}: {share_text(side)}{_stars(side['stars'])}")
+            lines += [f"  “{_shortened(x['text'])}”" for x in side["quotes"][:1]]
+    found = [finding for finding in summary["findings"] if finding["asked"] == topic["name"]]
+    lines += [f"{x['verdict'].capitalize()} {x['place']}: {finding_figures(x)}" for x in found]
+    lines += [] if found else _no_findings(topic)
+    return [
+        f"“{topic['name']}”, in {counted(count, 'review')}: {verdicts}.",
+        *(f"  {x}" for x in lines),
+    ]
+
+
+def _shortened(quote: str) -> str:
+    return quote if len(quote) <= _QUOTE_WIDTH else f"{quote[:_QUOTE_WIDTH].rstrip()}…"
+
+
+def _no_findings(summary: Json) -> list[str]:
+    if not (summary["groups"] or summary["trend"]):
+        return []
+    if summary["complaints"]["reviews"] < LEAST_REVIEWS:
+        return ["There are too few complaints to compare groups or periods."]
+    return ["There is not enough evidence that any group or period differs."]
 
 
 def _largest(summary: Json, polarity: str, heading: str) -> list[str]:
@@ -78,13 +110,9 @@ def _stars(stars: Json | None) -> str:
 
 
 def _findings(summary: Json) -> list[str]:
-    findings = summary["findings"]
-    if not findings:
-        if not (summary["groups"] or summary["trend"]):
-            return []
-        if summary["complaints"]["reviews"] < LEAST_REVIEWS:
-            return ["There are too few complaints to compare groups or periods."]
-        return ["There is not enough evidence that any group or period differs."]
+    if not summary["findings"]:
+        return _no_findings(summary)
+    findings = [finding for finding in summary["findings"] if not finding["asked"]]
     places = [list(found) for _, found in groupby(findings, itemgetter("verdict", "place"))]
     lines, shown = [], 0
     for found in places[:_PLACES]:

@@ -1,5 +1,6 @@
-"""The summary's figures in words."""
+"""Figures, findings and a scheme's category labels, in words that need no manual."""
 
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +10,59 @@ Json = Mapping[str, Any]
 
 _ELSEWHERE = {"group": "elsewhere", "period": "at other times", "trend": "before"}
 _DURING: dict[str | None, str] = {"day": "on", "week": "in the week of"}
+_WHOLE_LABELS = {
+    "OVERALL": "Overall impression",
+    "EASE": "Ease of use",
+    "WAITING": "Waiting times",
+    "NONE": "Other",
+}
+_ENTITIES = {
+    "BOTTOM": "trousers and skirts",
+    "TOP": "tops",
+    "DERIVATIVES": "adaptations",
+    "FACULTY": "teachers",
+    "FANS&COOLING": "fans and cooling",
+    "FOOD_DRINKS": "food and drinks",
+    "CPU": "processor",
+    "OS": "operating system",
+    "OUT_OF_SCOPE": "other things",
+}
+_ATTRIBUTES = {
+    "GENERAL": "{} in general",
+    "STYLE_OPTIONS": "choice and portions of {}",
+    "OPTIONS": "choice of {}",
+    "DESIGN_FEATURES": "design and features of {}",
+    "OPERATION_PERFORMANCE": "{} performance",
+    "USABILITY": "ease of use of {}",
+    "RELATABILITY": "relevance of {}",
+    "COMPREHENSIVENESS": "thoroughness of {}",
+    "LOOKING": "look of {}",
+    "PAIR": "matching {} with other clothes",
+    "MISCELLANEOUS": "other remarks on {}",
+    "MISC": "other remarks on {}",
+}
+# Names that tell nobody what to act on.
+VAGUE_CATEGORIES = {"Overall impression", "Other", "Other remarks"}
+
+
+def category_name(label: str) -> str:
+    """The user's own names, and abbreviations such as "UX", stay as they were written."""
+    label = unicodedata.normalize("NFC", label)
+    entity, is_pair, attribute = label.upper().partition("#")
+    if entity == "POLARITY":
+        return "Other remarks"
+    if is_pair and entity and attribute and " " not in label:
+        pattern = _ATTRIBUTES.get(attribute)
+        subject = _ENTITIES.get(entity, _spaced(entity))
+        name = pattern.format(subject) if pattern else f"{subject} {_spaced(attribute)}"
+        return name.capitalize()
+    if label.isupper() and len(label) > 3:
+        return _WHOLE_LABELS.get(label, _spaced(label).capitalize())
+    return label
+
+
+def _spaced(label: str) -> str:
+    return label.lower().replace("_", " ")
 
 
 def percent(share: float) -> str:
@@ -34,6 +88,8 @@ def place_text(finding: Json, unit: str | None) -> str:
 
 
 def _subject_text(finding: Json) -> str | None:
+    if finding["asked"]:
+        return f"“{finding['asked']}” (asked)"
     if finding["theme"]:
         return f"“{': '.join(filter(None, (finding['theme'], finding['point'])))}”"
     return finding["category"] and f"the category “{finding['category']}”"
@@ -48,8 +104,12 @@ def finding_heading(finding: Json) -> str:
 
 def finding_text(finding: Json) -> str:
     subject = _subject_text(finding) or "any complaint"
+    return f"{subject[0].upper()}{subject[1:]}: {finding_figures(finding)}"
+
+
+def finding_figures(finding: Json) -> str:
     elsewhere = f"{percent(finding['elsewhere']['share'])} {_ELSEWHERE[finding['kind']]}"
-    text = f"{subject[0].upper()}{subject[1:]}: {share_text(finding['here'])}, against {elsewhere}."
+    text = f"{share_text(finding['here'])}, against {elsewhere}."
     if shares := finding["like_for_like"]:
         text += " With the same mix of groups, {} against {}.".format(*map(percent, shares))
     return text

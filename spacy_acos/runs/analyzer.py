@@ -1,96 +1,97 @@
-"""The model of a run, in this process or on Ray."""
+"""A result for each text, the same in one process and in a Ray actor."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
-from time import monotonic
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ..errors import AcosError, rough_duration
-from ..model.checkpoint import BUNDLED, BUNDLED_NAMES
-from ..pipeline.loading import generator_of, load_pipeline
-from .analysis import analyze, chunks
-from .manifest import join_model
-from .results import Result
-from .source import Tell
+from spacy.language import Language
+from spacy.tokens import Doc
 
-_LONG_RUN_SECONDS = 600
-# After the first chunk, which also loads the model.
-_SECONDS_TO_ESTIMATE = 15
+from ..errors import AcosError
+from ..pipeline.prediction import SIDES
+from ..text.layout import Side
+from ..text.tokenizing import make_doc
+from .results import LANG, LANGUAGE, Result
+
+MAX_CHARACTERS = 100_000
+# A chunk is saved whole, so an interruption loses about half a minute of work on two cores.
+_CHUNK_CHARACTERS = {"cpu": 40_000, "cuda": 1_000_000}
+_CHUNK_ROWS = 20_000
 
 
-class Analyzer:
-    """Texts in, and a result for each in the same order. The weights load at the first text."""
+class SidedText(str):
+    """A review with the places of its columns of what was liked and disliked."""
 
-    def __init__(self, settings: Mapping[str, Any], *, on_ray: bool = False) -> None:
-        self._settings, self._on_ray = dict(settings), on_ray
-        self._nlp = load_pipeline(**settings)
-        self.component = generator_of(self._nlp)
-        # Fails now on an unknown domain, before any file is written or any actor started.
-        self.component.predict([])
-        # How often each kind of note was made.
-        self.counts: Counter[str] = Counter() if on_ray else self.component.counts
-        model = settings.get("model")
-        if model and model not in BUNDLED_NAMES and Path(model).exists():
-            self._settings["model"] = str(Path(model).resolve())
+    sides: Sequence[Side]
 
-    def in_domain(self, domain: str) -> "Analyzer":
-        return Analyzer(self._settings | {"domain": domain}, on_ray=self._on_ray)
+    @classmethod
+    def of(cls, text: str, sides: Sequence[Side]) -> "SidedText":
+        sided = cls(text)
+        sided.sides = sides
+        return sided
 
-    @property
-    def signature(self) -> str:
-        """The weights and the settings that decide the results."""
-        config = self._nlp.config["components"][self.component.name]
-        settings = {
-            name: value for name, value in config.items() if name not in ("model", "device")
-        }
-        return join_model(self.component.loaded_model.fingerprint, settings)
 
-    @property
-    def _has_faster_model(self) -> bool:
-        is_default = self._settings.get("model", BUNDLED) == BUNDLED
-        is_greedy = self.component.settings.decoding.decoding == "greedy"
-        return is_default and is_greedy and self.component.loaded_model.device_type == "cpu"
+def sides_of(text: str) -> Sequence[Side]:
+    return text.sides if isinstance(text, SidedText) else ()
 
-    def __call__(self, texts: Iterable[str], estimate: "Estimate") -> Iterator[Result]:
-        if self._on_ray:
-            from ..ray import analyze_on_ray
 
-            yield from analyze_on_ray(texts, self._settings, self.counts)
-            return
-        for chunk in chunks(texts, self.component.loaded_model.device_type):
-            yield from self._until_error(chunk)
-            if self._has_faster_model:
-                estimate.add(len(chunk))
+def review_fault(text: Any) -> str | None:
+    if isinstance(text, list | dict | bytes):
+        return f"the review is a {type(text).__name__}, not text"
+    if isinstance(text, str) and len(text) > MAX_CHARACTERS:
+        return f"the review has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"
+    return None
 
-    def _until_error(self, texts: list[str]) -> Iterator[Result]:
-        """One review may need a model that cannot be fetched. Those before it are not lost."""
+
+def readable(value: Any) -> str:
+    """A cell as text that spaCy can hold. An empty cell may be None or NaN."""
+    text = "" if value is None or value != value else str(value)
+    return text.encode(errors="replace").decode()
+
+
+def language_of_doc(doc: Doc) -> str | None:
+    """The language of a text, or of a part of it, that the model could not read."""
+    notes = (note for note in doc._.acos_notes if note["kind"] == "language")
+    return next((note["language"] for note in notes), None)
+
+
+def analyze(nlp: Language, texts: Sequence[str]) -> list[Result]:
+    # Without a zone, the vocabulary would keep every word of the stream.
+    with nlp.memory_zone():
         try:
-            yield from analyze(self._nlp, texts)
-        except AcosError:
-            for text in texts:
-                yield from analyze(self._nlp, [text])
+            return [_result(doc) for doc in nlp.pipe(_doc(nlp, text) for text in texts)]
+        except AcosError as error:
+            # spaCy does not clean up a zone that an error leaves, and the pipeline is used again.
+            message = str(error)
+    raise AcosError(message)
 
 
-class Estimate:
-    """Tells the user once, early in a long run, how long it will take."""
+def _doc(nlp: Language, text: str) -> Doc:
+    doc = make_doc(nlp, str(text))
+    if sides := sides_of(text):
+        spans = (doc.char_span(*chars, side, alignment_mode="expand") for chars, side in sides)
+        doc.spans[SIDES] = [span for span in spans if span is not None]
+    return doc
 
-    def __init__(self, rows: int, tell: Tell) -> None:
-        self._rows, self._tell = rows, tell
-        self._began: float | None = None
-        self._timed_rows, self._is_made = 0, False
 
-    def add(self, finished_rows: int) -> None:
-        if self._began is None:
-            self._began = monotonic()
-            return
-        self._timed_rows += finished_rows
-        seconds = monotonic() - self._began
-        if self._is_made or seconds < _SECONDS_TO_ESTIMATE:
-            return
-        self._is_made, expected = True, seconds / self._timed_rows * self._rows
-        if expected > _LONG_RUN_SECONDS:
-            self._tell(
-                f"This run will take about {rough_duration(expected)}. --model fast and "
-                "--model small take a fraction of that."
-            )
+def _result(doc: Doc) -> Result:
+    result = {
+        "domain": doc._.acos_domain if doc.text.strip() else None,
+        "quads": [quad.to_dict() for quad in doc._.quads],
+        LANG: doc._.acos_lang,
+    }
+    language = language_of_doc(doc)
+    return result | {LANGUAGE: language} if language else result
+
+
+def chunks(texts: Iterable[str], device: str) -> Iterator[list[str]]:
+    """The first are small, so that the progress bar soon knows the time left."""
+    largest = _CHUNK_CHARACTERS[device]
+    chunk, size, limit = [], 0, largest // 16
+    for text in texts:
+        chunk.append(text)
+        size += len(text)
+        if size >= limit or len(chunk) >= _CHUNK_ROWS:
+            yield chunk
+            chunk, size, limit = [], 0, min(2 * limit, largest)
+    if chunk:
+        yield chunk

@@ -1,9 +1,8 @@
 """What a new export adds to earlier results, and what it changes in them."""
 
 import json
-from base64 import b64decode, b64encode
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -46,12 +45,7 @@ def _digest(value: Any, size: int) -> bytes:
     return blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=size).digest()
 
 
-def pack(checksums: Iterable[bytes]) -> str:
-    return b64encode(b"".join(checksums)).decode()
-
-
-def seen_in(manifest: Mapping[str, Any]) -> list[bytes]:
-    joined = b64decode(manifest.get("seen", ""))
+def split_checksums(joined: bytes) -> list[bytes]:
     return [joined[at : at + _SIZE] for at in range(0, len(joined), _SIZE)]
 
 

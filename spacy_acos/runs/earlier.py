@@ -1,4 +1,4 @@
-"""The records of an earlier run, filtered or recategorised. T5 is not run."""
+"""The records of an earlier run, filtered or recategorised. The model is not run."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -11,27 +11,40 @@ from ..model.inference_settings import DecodingSettings
 from ..pipeline.settings import AUTO
 from ..tables.tables import Row, Table
 from ..topics.categorizer import Categorizer
-from .changes import seen_in
-from .edits import fit_quads, lost_sentences
-from .manifest import join_model
-from .results import ERROR, LANG, NumberedRow, Result, StoredResults, sound_quads, split_record
-from .source import Results, Source, Tell, in_batches
+from .changes import Candidate
+from .edits import fit_quads, lost_words
+from .identity import Identity, keys_of
+from .manifest import NO_WEIGHTS, signature
+from .results import (
+    ANSWERS,
+    ERROR,
+    LANG,
+    Result,
+    ResultRecord,
+    join_record,
+    sound_quads,
+    split_record,
+)
+from .source import NumberedRow, RunOptions, Source
+from .stored import StoredResults
 
 # The encoder sorts a batch by length and reads each distinct phrase once.
 _BATCH_REVIEWS = 1_000
 
 
 class EarlierResults(Source):
-    is_results = True
-
-    def __init__(self, table: Table, name: str, settings: Mapping[str, Any], tell: Tell) -> None:
-        self._settings = settings
+    def __init__(self, table: Table, name: str, options: RunOptions) -> None:
+        super().__init__(name, options)
+        self._settings = settings = options.settings
         self._threshold = DecodingSettings(threshold=settings.get("threshold")).threshold
+        self._categorizer = (
+            Categorizer(settings["categories"]) if "categories" in settings else None
+        )
         self._stored = stored = StoredResults(replace(table, sides={}) if table.sides else table)
-        self.earlier_seen = seen_in(stored.manifest)
-        self._is_given_sides = bool(table.sides)
+        self.table, self.text_columns, self.rows = stored.table, stored.text_columns, len(stored)
+        self._rows, self.earlier_seen = stored.__iter__, stored.seen
+        self._has_other_sides = bool(table.sides.items() - stored.manifest.sides.items())
         self._left_out = self._kept = self._cut = 0
-        super().__init__(stored.table, name, stored.text_columns, len(stored), tell)
 
     def describe(self) -> list[str]:
         return [
@@ -42,21 +55,22 @@ class EarlierResults(Source):
 
     def _warnings(self) -> Iterator[str]:
         """Lines on what was asked for and cannot be done, and on reviews that are gone."""
-        written, wanted = self._stored.manifest.get("rows"), self._settings.get("domain", AUTO)
+        manifest, wanted = self._stored.manifest, self._settings.get("domain", AUTO)
         if not (self.text_columns or self._stored.reads_sentences):
             yield (
                 "The column of reviews is gone, so none of their words are used. If the quads' "
                 "sentences may be, pass --text-column sent."
             )
-        if written not in (None, self.rows):
+        if (written := manifest.rows) not in (None, self.rows):
             yield f"`extract` wrote {counted(written, 'review')}, and {self.rows:,} are here now."
         if wanted != AUTO and self._domains - {wanted}:
             yield (
                 f"These results are in the domain {', '.join(sorted(self._domains))}, which "
                 f"--domain cannot change. For {wanted}, start from the file of reviews."
             )
-        flags = [f"--{name}" for name in ("model", "decoding") if name in self._settings]
-        for flag in flags + ["--liked-column or --disliked-column"] * self._is_given_sides:
+        new = {name for name, x in self._settings.items() if x != manifest.settings.get(name)}
+        flags = [f"--{name}" for name in ("model", "decoding") if name in new]
+        for flag in flags + ["--liked-column or --disliked-column"] * self._has_other_sides:
             yield f"{flag} does nothing to earlier results. Start from the file of reviews."
 
     @cached_property
@@ -69,41 +83,49 @@ class EarlierResults(Source):
 
     @property
     def categories(self) -> list[str]:
-        if "categories" in self._settings:
+        if self._categorizer:
             return [category.name for category in self._categorizer.categories]
-        return list(map(str, self._stored.manifest.get("categories", [])))
-
-    @cached_property
-    def _categorizer(self) -> Categorizer:
-        return Categorizer(self._settings["categories"])
+        return self._stored.manifest.categories
 
     @property
     def signature(self) -> str:
-        return join_model(
-            "results", {n: self._settings.get(n) for n in ("threshold", "categories")}
+        return signature(
+            NO_WEIGHTS, {x: self._settings.get(x) for x in ("threshold", "categories")}
         )
 
-    @property
-    def memory(self) -> dict[str, str]:
-        return {name: value for name, value in self._stored.manifest.items() if name == "seen"}
-
     def reviews(self) -> Iterator[NumberedRow]:
-        for number, row in self._stored:
+        for number, row in self._rows():
             yield NumberedRow(number, row._replace(values=split_record(row.values)[0]))
+
+    def candidates(self) -> Iterator[Candidate]:
+        for _, (_, record, fault) in self._rows():
+            values, text = split_record(record)[0], self.text_of(record)
+            try:
+                is_bad, lost = False, lost_words(sound_quads(record.get("quads"), fault), text)
+            except AcosError:
+                is_bad, lost = True, []
+            identity = Identity.of(text, values, self.text_columns)
+            yield Candidate(identity, is_bad, lost, columns=keys_of(values))
 
     def text_of(self, record: Mapping[str, Any]) -> str:
         return self._stored.text_of(record)
 
-    def _results(self, skip: int) -> Results:
-        results = (self._checked(row) for _, row in islice(self._stored, skip, None))
-        if "categories" in self._settings:
-            return in_batches(results, _BATCH_REVIEWS, self._recategorize)
-        return results
+    def _batches(self, skip: int) -> Iterator[list[ResultRecord]]:
+        rows = islice(self._rows(), skip, None)
+        while batch := [join_record(*self._checked(x)) for _, x in islice(rows, _BATCH_REVIEWS)]:
+            if self._categorizer:
+                quads = [q | {"lang": x[LANG]} for x in batch for q in x["quads"] or ()]
+                changed = iter(self._categorizer.recategorize(quads))
+                for record in (record for record in batch if record["quads"]):
+                    record["quads"] = list(islice(changed, len(record["quads"])))
+            yield batch
 
     def _checked(self, row: Row) -> tuple[Mapping[str, Any], Result]:
         values, result = split_record(row.values)
+        # The journal of a run with --ask has them.
+        result.pop(ANSWERS, None)
         if ERROR in result:
-            self._tell(f"{self.name}:{row.line}: {result[ERROR]}")
+            self.tell(f"{self.name}:{row.line}: {result[ERROR]}")
             return values, result | {"quads": None}
         try:
             quads = sound_quads(result["quads"], row.fault)
@@ -113,19 +135,9 @@ class EarlierResults(Source):
         kept = [q for q in quads if q["score"] is None or q["score"] >= (self._threshold or 0)]
         self._left_out += len(quads) - len(kept)
         self._kept += len(kept)
-        text = self.text_of(row.values)
-        kept, cut = fit_quads(kept, text)
-        if cut:
-            self.lost.setdefault(text, []).extend(lost_sentences(quads, text))
+        kept, cut = fit_quads(kept, self.text_of(row.values))
         self._cut += cut
         return values, result | {"quads": kept}
-
-    def _recategorize(self, results: list[Result]) -> None:
-        quads = [q | {"lang": result[LANG]} for result in results for q in result["quads"] or ()]
-        changed = iter(self._categorizer.recategorize(quads))
-        for result in results:
-            if result["quads"]:
-                result["quads"] = list(islice(changed, len(result["quads"])))
 
     def notes(self) -> list[str]:
         notes = super().notes()

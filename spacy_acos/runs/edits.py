@@ -8,7 +8,7 @@ from typing import Any
 from rapidfuzz.fuzz import partial_ratio_alignment
 
 from ..doc.char_quad import TERMS, Range, extent, stripped
-from .results import TOPIC
+from .results import REFERENT_FIELDS, TOPIC
 
 # How alike, from 0 to 100, a stretch must be to a lost sentence to count as its edited form.
 _LEAST_LIKENESS = 60
@@ -17,10 +17,15 @@ _SENTENCE_END = re.compile(r"(?<=[.!?…])\s|(?<=[。！？])|\n")
 Quad = Mapping[str, Any]
 
 
-def lost_sentences(quads: Sequence[Quad], text: str) -> list[str]:
-    """The quads' sentences that are not in the text, which show that it was edited."""
-    sentences = {(quad["sent"], quad["sent_start"]) for quad in quads if quad["sent"]}
-    return [sent for sent, start in sentences if not _find(sent, text, (0, len(text)), start)]
+def lost_words(quads: Sequence[Quad], text: str, name: str = "sent") -> list[str]:
+    """The quads' sentences or referents that are not in the text, which show that it was edited."""
+    placed = {(quad[name], quad[f"{name}_start"]) for quad in quads if quad[name]}
+    return [words for words, start in placed if not _find(words, text, (0, len(text)), start)]
+
+
+def sentences_of(text: str) -> list[Range]:
+    edges = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    return [stripped(text[a:b], a) for a, b in pairwise(edges) if text[a:b].strip()]
 
 
 def fit_quads(quads: Sequence[Quad], text: str) -> tuple[list[dict[str, Any]], int]:
@@ -40,6 +45,13 @@ def fit_quads(quads: Sequence[Quad], text: str) -> tuple[list[dict[str, Any]], i
             if quad[name] or is_edited:
                 fields |= _fit_term(quad, name, text, sent, is_edited)
         is_cut = is_edited or any(quad[name] and not fields[name] for name in TERMS)
+        if referent := quad.get("referent"):
+            # It stands before its sentence, and only for an aspect that is implicit.
+            before = (0, sent[0] if sent and not quad["aspect"] else 0)
+            near = quad.get("referent_start")
+            chars = _find(referent, text, before, before[1] if near is None else near)
+            fields |= _placed("referent", text, chars)
+            is_cut |= not (chars or quad["aspect"])
         # A topic's name can be the very word that was removed.
         fields |= {TOPIC: None} if is_cut and TOPIC in quad else {}
         losses += is_cut
@@ -92,13 +104,11 @@ def _closest(sentence: str, text: str) -> Range | None:
     found = partial_ratio_alignment(sentence, text, score_cutoff=_LEAST_LIKENESS)
     if not found:
         return None
-    edges = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
     # The stretch is as long as the old sentence, so it may stop short or reach into the next.
     covered = [
-        stripped(text[start:end], start)
-        for start, end in pairwise(edges)
-        if text[start:end].strip()
-        and 2 * (min(end, found.dest_end) - max(start, found.dest_start))
+        (start, end)
+        for start, end in sentences_of(text)
+        if 2 * (min(end, found.dest_end) - max(start, found.dest_start))
         >= min(end - start, len(sentence))
     ]
     return extent(covered) if covered else None
@@ -114,14 +124,21 @@ def merge_readings(
         if quad["sent"]:
             return _sentences(quad["sent"]) <= same
         # A row that was typed in.
-        return all(any(quad[name] in x for x in same) for name in TERMS if quad[name]) and bool(
-            same
-        )
+        terms = [quad[name] for name in TERMS if quad[name]]
+        return bool(same) and all(any(term in sentence for sentence in same) for term in terms)
 
-    kept = fit_quads([*filter(is_untouched, old)], now)[0]
+    untouched = [*filter(is_untouched, old)]
+    kept = fit_quads(untouched, now)[0]
+    fresh = {(quad["sent_start"], quad["opinion_start"]): quad for quad in new}
+    for was, quad in zip(untouched, kept, strict=True):
+        # After other words, "it" may stand for another thing.
+        is_moved = before[: was["sent_start"]] != now[: quad["sent_start"]]
+        again = fresh.get((quad["sent_start"], quad["opinion_start"]))
+        if is_moved and again and not quad["aspect"]:
+            quad |= {name: again[name] for name in (*REFERENT_FIELDS, TOPIC) if name in again}
     quads = [*kept, *(dict(quad) for quad in new if not is_untouched(quad))]
     return sorted(quads, key=lambda quad: quad["sent_start"] or 0)
 
 
 def _sentences(text: str) -> set[str]:
-    return {*filter(None, map(str.strip, _SENTENCE_END.split(text)))}
+    return {text[start:end] for start, end in sentences_of(text)}

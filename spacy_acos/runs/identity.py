@@ -33,8 +33,8 @@ class Identity(NamedTuple):
     @classmethod
     def of(cls, text: str, values: Mapping[str, Any], text_columns: Collection[str]) -> "Identity":
         """`values` are the user's columns, without a result's fields."""
-        texts = set(map(_key, text_columns))
-        cells = ((_key(name), value) for name, value in leaves(values))
+        texts = set(map(heading_key, text_columns))
+        cells = ((heading_key(name), value) for name, value in leaves(values))
         filled = {key: cell for key, value in cells if key not in texts and (cell := _cell(value))}
         return cls(_spelled(text), filled)
 
@@ -66,13 +66,13 @@ def match(
     The later reviews at the places `unchanged` are known to be as they were first exported.
     """
     shared = _columns(earlier) & _columns(later)
-    if id_column and _key(id_column) not in shared:
+    if id_column and heading_key(id_column) not in shared:
         raise AcosError(f"The ids' column {id_column!r} must be in both files, and be filled.")
     # `review_id` comes before `id`.
     named = sorted(filter(_ID.fullmatch, shared), key=lambda key: (-len(key), key))
     counts = {key for key in named if _is_row_count(key, earlier, later)}
     usable = (k for k in named if k not in counts and _is_id(k, earlier) and _is_id(k, later))
-    key = _key(id_column) if id_column else next(usable, None)
+    key = heading_key(id_column) if id_column else next(usable, None)
     places: list[int | None] = _by_id(key, earlier, later) if key else [None] * len(later)
     drifting = _drifting(earlier, later, unchanged)
     columns = sorted(shared - counts - drifting - {key})
@@ -92,22 +92,6 @@ def match(
             if places[at] is None and (found := free.get((has_id, content(review)))):
                 places[at] = found.popleft()
     return Matches(places, key)
-
-
-def each_once(
-    files: Sequence[Sequence[Identity]], id_column: str | None = None
-) -> list[tuple[int, int]]:
-    """The file and the place of each review. Where several files have it, that is the last."""
-    kept: list[tuple[int, int]] = []
-    for number, reviews in enumerate(files):
-        earlier = [files[file][at] for file, at in kept]
-        places = match(earlier, reviews, id_column if kept else None).places
-        for at, place in enumerate(places):
-            if place is None:
-                kept.append((number, at))
-            else:
-                kept[place] = number, at
-    return kept
 
 
 def _by_id(key: str, earlier: Sequence[Identity], later: Sequence[Identity]) -> list[int | None]:
@@ -156,7 +140,7 @@ def _drifting(
 
 def keys_of(values: Mapping[str, Any]) -> frozenset[str]:
     """Of the empty cells too."""
-    return frozenset(_key(name) for name, _ in leaves(values))
+    return frozenset(heading_key(name) for name, _ in leaves(values))
 
 
 def _columns(reviews: Iterable[Identity]) -> set[str]:
@@ -164,7 +148,7 @@ def _columns(reviews: Iterable[Identity]) -> set[str]:
 
 
 @cache
-def _key(heading: str) -> str:
+def heading_key(heading: str) -> str:
     return name_key(re.sub(r"^(input_)+", "", heading))
 
 

@@ -1,13 +1,20 @@
 """The model's records for a table of reviews, in order, from any row on."""
 
 import random
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import islice, pairwise
+from pathlib import Path
+from time import monotonic
 from typing import Any
 
+from spacy.language import Language
+
 from ..doc.char_quad import stripped
-from ..errors import counted
+from ..errors import AcosError, counted, rough_duration
+from ..model.checkpoint import BUNDLED, BUNDLED_NAMES
+from ..pipeline.loading import generator_of, load_pipeline
 from ..pipeline.prediction import fetch_for
 from ..pipeline.settings import AUTO
 from ..tables.parts import is_title_name
@@ -15,126 +22,131 @@ from ..tables.tables import Row, Table
 from ..text.domains import GENERAL
 from ..text.layout import Side
 from ..topics.categories import parse_categories
-from .analysis import LOSSES, SidedText, readable, review_fault
-from .analyzer import Analyzer, Estimate
-from .changes import Candidate, checksum, pack, seen_in
+from .analyzer import SidedText, analyze, chunks, readable, review_fault
+from .changes import Candidate, checksum, split_checksums
 from .edits import Quad
 from .identity import Identity, keys_of
-from .manifest import read_manifest
+from .manifest import NO_MANIFEST, read_manifest, signature
 from .results import (
     COLUMN,
     ERROR,
     RECORD_FIELDS,
     ROW,
-    NumberedRow,
     Result,
-    StoredResults,
+    ResultRecord,
+    join_record,
     split_record,
 )
-from .source import Source, Tell
+from .source import NumberedRow, RunOptions, Source
+from .stored import StoredResults
 
 # What the domain is chosen from.
 _SAMPLE_REVIEWS = 200
+_LONG_RUN_SECONDS, _SECONDS_TO_ESTIMATE = 600, 15
+# The kinds of note that say that quads may be missing, and what each counts.
+_LOSSES = {
+    "dropped": "Generated quads that were dropped",
+    "truncated": "Sentences in which the model reached its length limit",
+}
 
 
 class Job(Source):
-    is_results = False
+    """The weights load at the first text. With `stored`, the reviews of results are read anew."""
 
     def __init__(
-        self,
-        table: Table,
-        name: str,
-        settings: Mapping[str, Any],
-        tell: Tell,
-        *,
-        stored: StoredResults | None = None,
-        on_ray: bool = False,
-        resumed_domain: str | None = None,
+        self, table: Table, name: str, options: RunOptions, stored: StoredResults | None = None
     ) -> None:
-        self._settings, self._on_ray, self.resumed_domain = settings, on_ray, resumed_domain
-        self._rows: Callable[[], Iterator[Row]] = table.__iter__
-        self._seen = bytearray()
-        if stored:
-            # The old quads stay behind, since they may quote words that the review has lost.
-            table = stored.table
-            self._rows = lambda: (r._replace(values=split_record(r.values)[0]) for _, r in stored)
-            self.earlier_seen = seen_in(stored.manifest)
+        super().__init__(name, options)
+        self.table = table if stored is None else stored.table
+        self.text_columns = self.table.text_columns()
+        self._rows = lambda: (NumberedRow(*x) for x in enumerate(_own_cells(table, stored), 1))
+        self._settings, self._seen = dict(options.settings), bytearray()
+        self._notes: Counter[str] = Counter()
+        if stored is not None:
+            self.earlier_seen = stored.seen
         elif any(ROW in row.values for row in islice(table, 1)):
             # The output of --wide.
-            self.earlier_seen = seen_in(read_manifest(table.path))
-        self.table = table
-        text_columns = table.text_columns()
+            self.earlier_seen = split_checksums((read_manifest(table.path) or NO_MANIFEST).seen)
         # Reading the whole file first finds a wrong encoding before any work is done.
-        rows = self._filled_rows = self._empty_rows = 0
-        for text, fault in map(self._review, self._rows()):
-            rows += 1
+        self.rows = self._filled_rows = self._empty_rows = 0
+        for text, fault in (self._review(row) for _, row in self._rows()):
+            self.rows += 1
             self._filled_rows += bool(text.strip())
             self._empty_rows += not (text.strip() or fault)
-        super().__init__(table, name, text_columns, rows, tell)
 
     def describe(self) -> list[str]:
         empty = f", {self._empty_rows:,} with no text" if self._empty_rows else ""
         return [*self.table.describe(), f"{self.name} has {counted(self.rows, 'row')}{empty}."]
 
     @cached_property
-    def _analyzer(self) -> Analyzer:
-        analyzer = Analyzer(self._settings, on_ray=self._on_ray)
-        component = analyzer.component
-        if "domain" in self._settings or component.settings.domain != AUTO:
-            return analyzer
+    def _nlp(self) -> Language:
+        nlp = load_pipeline(**self._settings)
+        # Fails now on an unknown domain, before any file is written or any actor started.
+        generator_of(nlp).predict([])
+        is_open = "domain" not in self._settings and generator_of(nlp).settings.domain == AUTO
+        if is_open and (domain := self._choose_domain(nlp)) != AUTO:
+            self._settings["domain"] = domain
+            return load_pipeline(**self._settings)
+        return nlp
+
+    def _choose_domain(self, nlp: Language) -> str:
+        component = generator_of(nlp)
         if self.resumed_domain in (AUTO, *component.domains):
-            self._tell(f"Domain: {self.resumed_domain}, as when this run began.")
-            return analyzer.in_domain(str(self.resumed_domain))
+            self.tell(f"Domain: {self.resumed_domain}, as when this run began.")
+            return str(self.resumed_domain)
         if component.settings.categories and GENERAL in component.domains:
             domain, why = GENERAL, "as is usual with your own categories"
         else:
             domain, why = component.choose_domain(self._sample()), "chosen for the whole file"
         others = ", ".join(name for name in component.domains if name != domain)
-        if domain == AUTO:
-            self._tell(
-                "Domain: chosen for each review, since no one domain fits the file. To use one for "
-                f"all, pass --domain with one of {others}."
-            )
-            return analyzer
         advice = (
             f" To change it, pass --domain with one of {others}, or --domain auto to choose for "
             "each review."
         )
-        self._tell(f"Domain: {domain}, {why}.{advice if others else ''}")
-        return analyzer.in_domain(domain)
-
-    def fetch(self) -> None:
-        if not self._on_ray:
-            texts = (self._review(row)[0] for row in self._rows())
-            fetch_for(texts, Analyzer(self._settings).component.loaded_model)
+        if domain == AUTO:
+            self.tell(
+                "Domain: chosen for each review, since no one domain fits the file. To use one for "
+                f"all, pass --domain with one of {others}."
+            )
+        else:
+            self.tell(f"Domain: {domain}, {why}.{advice if others else ''}")
+        return domain
 
     def _sample(self) -> list[str]:
         """One review from each stretch of the file, at a place that no pattern of rows follows."""
         size, chance = min(_SAMPLE_REVIEWS, self._filled_rows), random.Random(0)
         edges = [self._filled_rows * i // max(size, 1) for i in range(size + 1)]
         places = {chance.randrange(start, end) for start, end in pairwise(edges)}
-        texts = (text for row in self._rows() if (text := self._review(row)[0].strip()))
+        texts = (text for _, row in self._rows() if (text := self._review(row)[0].strip()))
         return [text for i, text in enumerate(texts) if i in places]
+
+    def fetch(self) -> None:
+        """Download now what a later row would need."""
+        if not self.options.on_ray:
+            texts = (self._review(row)[0] for _, row in self._rows())
+            fetch_for(texts, generator_of(load_pipeline(**self._settings)).loaded_model)
 
     @property
     def domain(self) -> str | None:
-        domain = self._analyzer.component.settings.domain
+        domain = generator_of(self._nlp).settings.domain
         return None if domain == AUTO else domain
 
     @property
     def categories(self) -> list[str]:
-        if categories := self._analyzer.component.settings.categories:
+        component = generator_of(self._nlp)
+        if categories := component.settings.categories:
             return [category.name for category in parse_categories(categories)]
-        return list(self._analyzer.component.labels) if self.domain else []
+        return list(component.labels) if self.domain else []
 
     @property
     def signature(self) -> str:
-        return self._analyzer.signature
+        component = generator_of(self._nlp)
+        config = self._nlp.config["components"][component.name]
+        settings = {name: x for name, x in config.items() if name not in ("model", "device")}
+        return signature(component.loaded_model.fingerprint, settings)
 
-    @property
-    def memory(self) -> dict[str, str]:
-        seen = [bytes(self._seen)] if self.earlier_seen is None else self.earlier_seen
-        return {"seen": pack(seen)}
+    def seen(self) -> bytes:
+        return bytes(self._seen) if self.earlier_seen is None else super().seen()
 
     def count(self, record: Mapping[str, Any]) -> None:
         super().count(record)
@@ -142,16 +154,10 @@ class Job(Source):
             values = split_record(record)[0]
             self._seen += checksum(Identity.of(self.text_of(record), values, self.text_columns))
 
-    def candidate(self, row: Row) -> Candidate:
-        identity = Identity.of(self.table.review_of(row).text, row.values, self.text_columns)
-        return Candidate(identity, is_bad=bool(self._review(row)[1]), columns=keys_of(row.values))
-
-    def restrict(self, rows: list[Row]) -> None:
-        """From now on, only these of the table's rows are read."""
-        self._rows, self.rows = rows.__iter__, len(rows)
-
-    def reviews(self) -> Iterator[NumberedRow]:
-        return (NumberedRow(number, row) for number, row in enumerate(self._rows(), 1))
+    def candidates(self) -> Iterator[Candidate]:
+        for _, row in self._rows():
+            identity = Identity.of(self.table.review_of(row).text, row.values, self.text_columns)
+            yield Candidate(identity, bool(self._review(row)[1]), columns=keys_of(row.values))
 
     def text_of(self, record: Mapping[str, Any]) -> str:
         renamed = {name: record.get(f"input_{name}") for name in RECORD_FIELDS}
@@ -163,11 +169,52 @@ class Job(Source):
         fault = fault or review_fault(text)
         return "" if fault else readable(text), fault
 
-    def _results(self, skip: int) -> Iterator[tuple[Mapping[str, Any], Result]]:
-        texts = map(self._sided_text, islice(self._rows(), skip, None))
-        results = self._analyzer(texts, Estimate(self.rows - skip, self._tell))
-        rows = zip(islice(self._rows(), skip, None), results, strict=True)
-        return ((row.values, self._finished(row, result)) for row, result in rows)
+    def _batches(self, skip: int) -> Iterator[list[ResultRecord]]:
+        rows, ahead = ((row for _, row in islice(self._rows(), skip, None)) for _ in range(2))
+        texts = map(self._sided_text, ahead)
+        batches = self._on_ray(texts) if self.options.on_ray else self._in_process(texts)
+        for results in self._estimating(batches, self.rows - skip):
+            pairs = zip(results, rows, strict=False)
+            yield [join_record(row.values, self._finished(row, result)) for result, row in pairs]
+
+    def _on_ray(self, texts: Iterator[str]) -> Iterator[list[Result]]:
+        from ..ray import analyze_on_ray
+
+        settings = self._settings | ({"domain": self.domain} if self.domain else {})
+        model = settings.get("model")
+        if model and model not in BUNDLED_NAMES and Path(model).exists():
+            settings["model"] = str(Path(model).resolve())
+        return analyze_on_ray(texts, settings, self._notes)
+
+    def _in_process(self, texts: Iterator[str]) -> Iterator[list[Result]]:
+        component = generator_of(self._nlp)
+        self._notes = component.counts
+        for chunk in chunks(texts, component.loaded_model.device_type):
+            try:
+                yield analyze(self._nlp, chunk)
+            except AcosError:
+                # One review may need a model that cannot be fetched. Those before it are not lost.
+                yield from (analyze(self._nlp, [text]) for text in chunk)
+
+    def _estimating(self, batches: Iterator[list[Result]], rows: int) -> Iterator[list[Result]]:
+        """Tells the user early in a long run how long it will take, where others are faster."""
+        component = generator_of(self._nlp)
+        is_default = self._settings.get("model", BUNDLED) == BUNDLED and not self.options.on_ray
+        is_greedy = component.settings.decoding.decoding == "greedy"
+        if is_default and is_greedy and component.loaded_model.device_type == "cpu":
+            # The first batch also loads the model.
+            yield from islice(batches, 1)
+            began, seconds, timed_rows = monotonic(), 0.0, 0
+            while seconds < _SECONDS_TO_ESTIMATE and (batch := next(batches, None)):
+                yield batch
+                seconds, timed_rows = monotonic() - began, timed_rows + len(batch)
+            expected = seconds / max(timed_rows, 1) * rows
+            if expected > _LONG_RUN_SECONDS and seconds >= _SECONDS_TO_ESTIMATE:
+                self.tell(
+                    f"This run will take about {rough_duration(expected)}. --model fast and "
+                    "--model small take a fraction of that."
+                )
+        yield from batches
 
     def _sided_text(self, row: Row) -> str:
         text, sides = self._review(row)[0], self.table.column_sides()
@@ -192,9 +239,15 @@ class Job(Source):
         return result | {"quads": _without_idle_title(quads, texts)}
 
     def notes(self) -> list[str]:
-        counts = self._analyzer.counts if "_analyzer" in vars(self) else {}
-        losses = [f"{what}: {counts[kind]:,}." for kind, what in LOSSES.items() if counts.get(kind)]
+        losses = [f"{what}: {self._notes[x]:,}." for x, what in _LOSSES.items() if self._notes[x]]
         return super().notes() + losses
+
+
+def _own_cells(table: Table, stored: StoredResults | None) -> Iterator[Row]:
+    """Old quads and answers stay behind, since they may quote words that the review has lost."""
+    if stored is None:
+        return iter(table)
+    return (row._replace(values=split_record(row.values)[0]) for _, row in stored)
 
 
 def _without_idle_title(quads: list[Quad], texts: Mapping[str, str]) -> list[Quad]:

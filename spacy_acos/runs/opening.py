@@ -3,69 +3,52 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ..tables.tables import Table
 from .earlier import EarlierResults
 from .job import Job
-from .manifest import finished_manifest
-from .results import StoredResults, holds_results, is_from_extract
-from .source import Source, Tell
-from .topics import TopicSorter
+from .journal import finished_manifest
+from .source import RunOptions, Source
+from .stored import StoredResults, holds_results, is_from_extract, questions_in
 
 
 @contextmanager
-def open_source(
-    table: Table,
-    settings: Mapping[str, Any],
-    tell: Tell,
-    *,
-    reuse_results: bool = True,
-    on_ray: bool = False,
-    resumed_domain: str | None = None,
-    topics: Path | None = None,
-) -> Iterator[Source]:
+def open_source(table: Table, options: RunOptions, *, reuse_quads: bool = True) -> Iterator[Source]:
     """Tells what is read, and at the end what was left out. The model loads when it is needed.
 
-    The path of `table` may be `-` or a pipe. `settings` are the component's. Without
-    `reuse_results`, the reviews of earlier results are read anew.
+    The path of `table` may be `-` or a pipe. Without `reuse_quads`, the reviews of earlier results
+    are read anew.
     """
-    if on_ray:
+    if options.on_ray:
         from ..ray import cluster_address
 
         # Before anything is read.
         cluster_address()
     name = "<stdin>" if str(table.path) == "-" else str(table.path)
-    sorter = TopicSorter(topics) if topics else None
-    source: Source
     with _rereadable(replace(table, gathers=True)) as table:
-        is_results = holds_results(table)
-        if is_results and reuse_results:
-            source = EarlierResults(table, name, settings, tell)
-        else:
-            stored = StoredResults(table) if is_results and is_from_extract(table) else None
-            if is_results:
-                finished_manifest(table)
-                tell(f"Note: {name} already has quads. Its reviews are read anew.")
-            source = Job(
-                table,
-                name,
-                settings,
-                tell,
-                stored=stored,
-                on_ray=on_ray,
-                resumed_domain=resumed_domain,
-            )
-        source.topics = sorter
+        source = _source(table, name, options, reuse_quads)
         for line in source.describe():
-            tell(line)
+            options.tell(line)
         yield source
         for line in source.notes():
-            tell(line)
+            options.tell(line)
+
+
+def _source(table: Table, name: str, options: RunOptions, reuse_quads: bool) -> Source:
+    if questions_in(table):
+        options.tell(f"Note: {name} has answers and no quads. Its reviews are read anew.")
+        return Job(table, name, options, StoredResults(table))
+    if not holds_results(table):
+        return Job(table, name, options)
+    if reuse_quads:
+        return EarlierResults(table, name, options)
+    finished_manifest(table)
+    options.tell(f"Note: {name} already has quads. Its reviews are read anew.")
+    return Job(table, name, options, StoredResults(table) if is_from_extract(table) else None)
 
 
 @contextmanager

@@ -4,34 +4,34 @@ Records are appended to a journal. A JSONL output of records is its own journal.
 is made from the journal at the end.
 """
 
-import hashlib
 import os
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice, product
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
 from ..atomic import is_same_file, replacing
+from ..corpus.label_studio import to_task
 from ..errors import AcosError, counted
 from ..tables.tables import Table
-from .journal import Journal
-from .layouts import LABEL_STUDIO, QUADS, WIDE, Entry, write_flat, write_tasks
+from ..tables.writers import json_line, plain
+from .flat import QUAD_SHAPE, Entry, answer_shape, verdict_shape, write_flat
+from .journal import JOURNAL_SUFFIX, Journal
 from .manifest import (
-    JOURNAL_SUFFIX,
+    LABEL_STUDIO,
+    QUADS,
     RUN_SETTINGS,
+    WIDE,
+    Manifest,
     manifest_path,
     read_manifest,
-    split_model,
-    write_manifest,
 )
-from .results import split_record
-from .source import Source, Tell
-from .verdicts import Verdicts
+from .results import ERROR, LANG, input_columns, join_record, split_record
+from .source import Source, Tell, digest
 
 _KINDS = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
@@ -40,9 +40,6 @@ _KINDS = {
     ".csv": "csv",
     ".xlsx": "xlsx",
 }
-_WEIGHTS = "weights"
-
-Records = Iterator[dict[str, Any]]
 
 
 class Output:
@@ -56,11 +53,11 @@ class Output:
             )
         if path.is_dir():
             raise AcosError(f"{path} is a folder. Name a file for the output.")
-        self.path, self.kind, self._layout, self._tell = path, _KINDS[suffix], layout, tell
+        self.path, self.kind, self._layout, self.tell = path, _KINDS[suffix], layout, tell
         self._is_journal = (self.kind, layout) == ("jsonl", QUADS)
         self.journal = Journal(path if self._is_journal else self.beside(JOURNAL_SUFFIX))
         # The manifest of the run that is resumed.
-        self._earlier: dict[str, Any] = {}
+        self._earlier: Manifest | None = None
         # What the user is told if the run stops now.
         self.advice: str | None = None
 
@@ -78,15 +75,10 @@ class Output:
 
     def resumed_table(self, table: Table) -> Table:
         """With the columns that the run began with, unless the user names others."""
-        if not self._earlier or table.text_column or self._earlier["input"][0] != _digest(table):
+        earlier = self._earlier
+        if not earlier or table.text_column or earlier.input[:1] != [digest(table.path)]:
             return table
-        columns = self._earlier["text_column"]
-        table = table if table.sides else replace(table, sides=self._earlier.get("sides", {}))
-        return replace(table, text_column=columns)
-
-    @property
-    def resumed_domain(self) -> str | None:
-        return split_model(self._earlier["model"])[1].get("domain") if self._earlier else None
+        return replace(table, text_column=earlier.text_column, sides=table.sides or earlier.sides)
 
     @contextmanager
     def claim(self, *, resume: bool, overwrite: bool) -> Iterator[None]:
@@ -114,80 +106,53 @@ class Output:
             yield
         except BaseException:
             if self.advice:
-                self._tell(self.advice)
+                self.tell(self.advice)
             raise
         finally:
             if os.name == "posix":
                 Path(lock.lock_file).unlink(missing_ok=True)
             lock.release()
 
-    def write(self, source: Source, *, model_is_named: bool = False) -> int:
+    def write(self, source: Source) -> int:
         """Gives the number of bad rows."""
-        run = describe_run(source, self._layout, source.signature, source.categories)
-        if self._earlier.get("complete") and self.path.exists():
-            self._check_finished(run, model_is_named)
-            self._tell(f"{self.path} is finished, and is left as it is.")
-            return self._earlier.get("bad_rows", 0)
-        done = self._resume(source, run) if self._earlier else 0
+        earlier, done = self._earlier, 0
+        source.resumed_domain = earlier.settings.get("domain") if earlier else None
+        run = Manifest(
+            **source.inputs(),
+            model=source.signature,
+            complete=False,
+            layout=self._layout,
+            rows=source.rows,
+            categories=source.categories,
+        )
+        if earlier and earlier.complete and self.path.exists():
+            # No row is added, so a new release's weights and defaults do no harm.
+            _check_same(earlier, run, RUN_SETTINGS, "model" in source.options.settings)
+            if earlier.weights != run.weights:
+                self.tell(
+                    f"Note: {self.path} was made with other weights. --overwrite makes it anew."
+                )
+            self.tell(f"{self.path} is finished, and is left as it is.")
+            return earlier.bad_rows
+        if earlier:
+            _check_same(earlier, run, [*RUN_SETTINGS, *earlier.settings], True)
+            done = self.journal.recover(source)
         records = source.records(skip=done)
-        if not self._earlier:
-            records = self._start(records, run)
+        if not earlier:
+            # An old output stays until the model has shown that it works.
+            records = chain(list(islice(records, 1)), records)
+            self.journal.path.unlink(missing_ok=True)
+        run.write(self.path)
         self.advice = "The rows done so far are kept. Add --resume to go on."
         self.journal.append(records, source.rows - done)
         written = source.rows if self._is_journal else self._lay_out(source)
-        write_manifest(
-            self.path, run | {"complete": True, "bad_rows": source.bad_rows} | source.memory
-        )
+        run.write(self.path, complete=True, bad_rows=source.bad_rows, seen=source.seen())
         if not self._is_journal:
             self.journal.path.unlink()
         if written < source.rows:
-            self._tell(
-                f"Left out {counted(source.rows - written, 'row')} with no text to annotate."
-            )
-        self._tell(f"Wrote {counted(written, 'review')} to {self.path}.")
+            self.tell(f"Left out {counted(source.rows - written, 'row')} with no text to annotate.")
+        self.tell(f"Wrote {counted(written, 'review')} to {self.path}.")
         return source.bad_rows
-
-    def _start(self, records: Records, run: Mapping[str, Any]) -> Records:
-        # An old output stays until the model has shown that it works.
-        first = list(islice(records, 1))
-        self.journal.path.unlink(missing_ok=True)
-        write_manifest(self.path, {**run, "complete": False})
-        return chain(first, records)
-
-    def _resume(self, source: Source, run: Mapping[str, Any]) -> int:
-        self._check(run, not _model_changes(self._earlier, run))
-        done = self.journal.recover(source)
-        write_manifest(self.path, {**run, "complete": False})
-        self._tell(f"Going on after {counted(done, 'row')}.")
-        return done
-
-    def _check_finished(self, run: Mapping[str, Any], model_is_named: bool) -> None:
-        """No row is added, so a new release's weights and defaults do no harm."""
-        changed = _model_changes(self._earlier, run)
-        self._check(
-            run, changed.isdisjoint([*RUN_SETTINGS, _WEIGHTS] if model_is_named else RUN_SETTINGS)
-        )
-        if _WEIGHTS in changed:
-            self._tell(f"Note: {self.path} was made with other weights. --overwrite makes it anew.")
-
-    def _check(self, run: Mapping[str, Any], has_same_model: bool) -> None:
-        same = {
-            "input": self._earlier["input"] == run["input"],
-            "text column": self._earlier["text_column"] == run["text_column"],
-            "liked or disliked column": self._earlier.get("sides") == run.get("sides")
-            # The first release had no sides, and its finished results gain no row.
-            or (self._earlier["complete"] and "sides" not in self._earlier),
-            "layout (--wide, --label-studio)": self._earlier.get("layout", QUADS) == run["layout"],
-            "file of topics": self._earlier.get("topics") == run.get("topics"),
-            "model or its settings": has_same_model,
-        }
-        for name, is_same in same.items():
-            if not is_same:
-                is_later_export = name == "input" and self._earlier["complete"]
-                raise AcosError(
-                    f"Cannot resume: the {name} changed. Use --overwrite to start anew"
-                    + (", or --update to add its new rows." if is_later_export else ".")
-                )
 
     def _lay_out(self, source: Source) -> int:
         def entries() -> Iterator[Entry]:
@@ -195,47 +160,60 @@ class Output:
             for (number, row), record in zip(source.reviews(), self.journal, strict=True):
                 yield Entry(number, row.values, split_record(record)[1])
 
+        questions = source.options.questions
+        shape = answer_shape(questions) if questions else QUAD_SHAPE
         try:
             with replacing(self.path) as path:
                 if self._layout == LABEL_STUDIO:
-                    return write_tasks(path, source, entries)
-                verdicts = Verdicts(source.categories) if self._layout == WIDE else None
-                write_flat(path, self.kind, entries, source.table, source.text_columns, verdicts)
+                    return _write_tasks(path, source, entries())
+                if self._layout == WIDE:
+                    shape = verdict_shape(source.categories, self.journal)
+                write_flat(path, self.kind, entries, shape, source.table, source.text_columns)
                 return source.rows
         except AcosError as error:
             self.advice = None
-            command = ["extract", self.journal.path, "-o", self.path.with_suffix(".csv")]
+            flags = [f"--ask={question}" for question in questions]
+            command = ["extract", self.journal.path, *flags, "-o", self.path.with_suffix(".csv")]
             raise AcosError(
                 f"{error} No result is lost. To have them as CSV, run: "
                 f"spacy-acos {shlex.join(map(str, command))}"
             ) from None
 
 
-def _model_changes(earlier: Mapping[str, Any], run: Mapping[str, Any]) -> set[str]:
-    then, now = (
-        settings | {_WEIGHTS: fingerprint}
-        for fingerprint, settings in (split_model(earlier["model"]), split_model(run["model"]))
-    )
-    return {name for name in {*RUN_SETTINGS, *then} if then.get(name) != now.get(name)}
+def _check_same(earlier: Manifest, run: Manifest, settings: Iterable[str], weights: bool) -> None:
+    """Refuses to resume another run. Of the model, only the named parts count."""
+    same = {
+        "input": earlier.input == run.input,
+        "text column": earlier.text_column == run.text_column,
+        # The first release had no sides, and its finished results gain no row.
+        "liked or disliked column": earlier.sides == run.sides
+        or (earlier.complete and not earlier.sides),
+        "layout (--wide, --ask, --label-studio)": earlier.layout == run.layout,
+        "list in --ask": earlier.questions == run.questions,
+        "file of topics": earlier.topics == run.topics,
+        "model or its settings": (earlier.weights == run.weights or not weights)
+        and all(earlier.settings.get(name) == run.settings.get(name) for name in settings),
+    }
+    for name, is_same in same.items():
+        if not is_same:
+            is_later_export = name == "input" and earlier.complete
+            raise AcosError(
+                f"Cannot resume: the {name} changed. Use --overwrite to start anew"
+                + (", or --update to add its new rows." if is_later_export else ".")
+            )
 
 
-def _digest(table: Table) -> str | None:
-    """None for a pipe, which can be read only once."""
-    if not table.path.is_file():
-        return None
-    with table.path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def describe_run(source: Source, layout: str, model: str, categories: list[str]) -> dict[str, Any]:
-    """The manifest of a run, but for how far it has come."""
-    table, columns = source.table, source.text_columns
-    return {
-        "input": [_digest(table), table.kind, table.sheet, table.encoding],
-        "text_column": columns[0] if len(columns) == 1 else columns,
-        **({"sides": sides} if columns and (sides := table.column_sides()) else {}),
-        "model": model,
-        "layout": layout,
-        "rows": source.rows,
-        "categories": categories,
-    } | ({"topics": source.topics.digest} if source.topics else {})
+def _write_tasks(path: Path, source: Source, entries: Iterable[Entry]) -> int:
+    """For Label Studio. Gives the number of tasks, of which a row with no text gets none."""
+    count = 0
+    with path.open("wb") as file:
+        file.write(b"[\n")
+        for _, values, result in entries:
+            text = source.text_of(join_record(values, result))
+            if text.strip() and ERROR not in result:
+                added = {name: result[name] for name in ("domain", LANG)}
+                task = to_task(text, result["quads"], plain(input_columns(values, added)) | added)
+                file.write((b"," if count else b"") + json_line(task))
+                count += 1
+        file.write(b"]\n")
+    return count

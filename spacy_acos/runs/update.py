@@ -22,45 +22,48 @@ from ..tables.names import match_column, quoted
 from ..tables.tables import Row, Table
 from ..tables.vocabulary import name_key
 from ..tables.writers import json_line
-from .changes import NO_CHECKSUMS, Candidate, Changes, find_changes, pack, seen_in
-from .edits import fit_quads, lost_sentences, merge_readings
-from .identity import Identity
-from .job import Job
-from .journal import Journal
-from .layouts import QUADS, Entries, Entry, write_flat
-from .manifest import JOURNAL_SUFFIX, RUN_SETTINGS, join_model, split_model, write_manifest
-from .output import Output, describe_run
+from .answers import answer_columns, fit_answers
+from .changes import NO_CHECKSUMS, Candidate, Changes, find_changes
+from .edits import fit_quads, lost_words, merge_readings
+from .flat import QUAD_SHAPE, Entries, Entry, answer_shape, write_flat
+from .identity import Identity, heading_key
+from .journal import JOURNAL_SUFFIX, Journal
+from .manifest import ASK, NO_WEIGHTS, QUADS, RUN_SETTINGS
+from .output import Output
 from .results import (
+    ANSWERS,
     ERROR,
     ROW,
     Result,
-    StoredResults,
-    holds_results,
     input_columns,
     join_record,
     sound_quads,
     split_record,
 )
-from .source import Tell
-from .text_columns import with_sides
+from .review_columns import with_sides
+from .source import RunOptions, Source
+from .stored import StoredResults, holds_results, questions_in
 
 # The user's columns and the result, for each row of a review.
 Parts = list[tuple[dict[str, Any], Result]]
 
 
 class Update:
-    def __init__(self, output: Output, tell: Tell) -> None:
-        self._output, self._path, self._tell = output, output.path, tell
+    def __init__(self, output: Output) -> None:
+        self._output, self._path, self._tell = output, output.path, output.tell
         self._saved_at = self._path.stat().st_mtime_ns
-        self._stored = stored = _updatable_results(output)
-        self._reviews: list[Candidate] = []
+        self._stored = _updatable_results(output)
+        self._manifest = self._stored.manifest
         self._columns: dict[str, Any] = {}
         self._domains: set[str] = set()
         self._has_own_categories = False
-        for _, rows in stored.parts():
-            self._reviews.append(self._survey(rows))
+        # The places of the reviews whose results quote words that a person has removed.
+        self._redacted: set[int] = set()
+        self._reviews = [self._survey(at, x) for at, (_, x) in enumerate(self._stored.parts())]
+        # As an export would name them.
+        self._text_columns = [name.removeprefix("input_") for name in self._stored.text_columns]
 
-    def _survey(self, rows: list[Row]) -> Candidate:
+    def _survey(self, place: int, rows: list[Row]) -> Candidate:
         quads = []
         cells: list[dict[str, Any]] = []
         for row in rows:
@@ -75,68 +78,71 @@ class Update:
         self._has_own_categories |= any("category_fit" in quad for quad in quads)
         text = self._stored.text_of(cells[0])
         first, *others = (Identity.of(text, x, self._stored.text_columns) for x in cells)
-        is_bad = ERROR in split_record(rows[0].values)[1]
-        return Candidate(first, is_bad, lost_sentences(quads, text), others)
-
-    @property
-    def text_columns(self) -> list[str]:
-        """As an export would name them."""
-        return [name.removeprefix("input_") for name in self._stored.text_columns]
+        lost, answers = lost_words(quads, text), rows[0].values.get(ANSWERS, {})
+        # Beside a text that is as it was exported, these can only have been typed in.
+        has_strays = lost_words(quads, text, "referent") or fit_answers(answers, text) != answers
+        if lost or (has_strays and not self._stored.was_exported(text)):
+            self._redacted.add(place)
+        return Candidate(first, ERROR in split_record(rows[0].values)[1], lost, others)
 
     def export(self, table: Table) -> Table:
         """With the earlier run's columns, unless the user names others."""
-        table = replace(table, text_column=table.text_column or self.text_columns)
-        return with_sides(table, self._stored.manifest, self.text_columns)
+        table = replace(table, text_column=table.text_column or self._text_columns)
+        return with_sides(table, self._manifest, self._text_columns)
 
-    def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """Those of the earlier run, so that all rows can be counted together."""
-        made_with = split_model(self._stored.manifest.get("model", join_model("", {})))[1]
+    def options(self, given: RunOptions) -> RunOptions:
+        """With the settings of the earlier run, so that all rows can be counted together."""
+        questions = self._stored.questions
+        if given.questions and not questions:
+            raise AcosError(f"{self._path} has quads. Update it without --ask, and then ask of it.")
         domain = next(iter(self._domains)) if len(self._domains) == 1 else AUTO
-        known = ({"domain": domain} if self._domains else {}) | made_with
+        known = ({"domain": domain} if self._domains else {}) | self._manifest.settings
         known = {name: known[name] for name in RUN_SETTINGS if name in known}
-        for name in known.keys() & given.keys():
-            if known[name] != given[name]:
-                raise AcosError(
-                    f"{self._path} was made with another --{name}. Leave the flag out to use the "
-                    "same, or start anew with --overwrite."
-                )
-        settings = {name: value for name, value in known.items() if value is not None} | {**given}
+        others = [name for name, value in given.settings.items() if known.get(name, value) != value]
+        if given.questions and {*answer_columns(given.questions)} != {*answer_columns(questions)}:
+            others.append("ask")
+        if others:
+            raise AcosError(
+                f"{self._path} was made with another --{others[0]}. Leave the flag out to use the "
+                "same, or start anew with --overwrite."
+            )
+        settings = {name: x for name, x in known.items() if x is not None} | {**given.settings}
         if self._has_own_categories and "categories" not in settings:
             raise AcosError(f"{self._path} has categories of your own. Pass them as --categories.")
-        return settings
-
-    def add(self, job: Job, id_column: str | None) -> int:
-        """Gives the number of bad rows among those that are added."""
-        if [*map(name_key, job.text_columns)] != [*map(name_key, self.text_columns)]:
-            raise AcosError(f"The reviews of {self._path} are in {quoted(self.text_columns)}.")
-        sides = self._stored.manifest.get("sides", {})
-        now = {name_key(name): side for name, side in job.table.column_sides().items()}
-        if any(now.get(name_key(name)) != side for name, side in sides.items()):
-            raise AcosError(f"{self._path} was made with other liked and disliked columns.")
-        if "topics" in self._stored.manifest and not job.topics:
+        if self._manifest.topics and not given.topics:
             raise AcosError(f"The quads of {self._path} have topics. Pass their file as --topics.")
-        export, manifest = [row for _, row in job.reviews()], self._stored.manifest
-        if not (seen := seen_in(manifest)):
+        return replace(given, settings=settings, questions=questions)
+
+    def add(self, source: Source, id_column: str | None) -> int:
+        """Gives the number of bad rows among those that are added."""
+        if [*map(heading_key, source.text_columns)] != [*map(heading_key, self._text_columns)]:
+            raise AcosError(f"The reviews of {self._path} are in {quoted(self._text_columns)}.")
+        now = {name_key(name): side for name, side in source.table.column_sides().items()}
+        if any(now.get(name_key(name)) != side for name, side in self._manifest.sides.items()):
+            raise AcosError(f"{self._path} was made with other liked and disliked columns.")
+        if not (seen := self._stored.seen):
             self._tell(NO_CHECKSUMS.format(self._path))
-        candidates = [*map(job.candidate, export)]
-        changes = find_changes(self._reviews, candidates, seen, id_column, job.earlier_seen)
+        export, candidates = [row for _, row in source.reviews()], [*source.candidates()]
+        changes = find_changes(self._reviews, candidates, seen, id_column, source.earlier_seen)
         self._tell(self._summary(changes, len(export)))
-        job.restrict([export[at] for at in (*changes.new_text, *changes.new)])
-        journal = self._read(job)
-        if job.rows or changes.new_cells:
-            self._rewrite(job, lambda: self._entries(export, changes, journal))
-        rows = len(self._reviews) + len(changes.new)
-        blank = {"model": join_model("results", {}), "categories": []}
-        made_with = {name: manifest.get(name, value) for name, value in blank.items()}
-        run = describe_run(job, QUADS, **made_with)
-        bad_rows = job.bad_rows + sum(review.is_bad for review in self._reviews)
-        bad_rows -= sum(self._reviews[place].is_bad for place in changes.new_text.values())
-        done = {"rows": rows, "complete": True, "bad_rows": bad_rows, "seen": pack(changes.seen)}
-        write_manifest(self._path, run | done)
+        source.restrict([*changes.new_text, *changes.new])
+        journal = self._read(source)
+        if source.rows or changes.new_cells or self._redacted:
+            self._rewrite(source, lambda: self._entries(export, changes, journal))
+        rows, reread = len(self._reviews) + len(changes.new), {*changes.new_text.values()}
+        still_bad = sum(x.is_bad and at not in reread for at, x in enumerate(self._reviews))
+        self._manifest.write(
+            self._path,
+            **source.inputs(),
+            layout=ASK if self._stored.questions else QUADS,
+            rows=rows,
+            bad_rows=source.bad_rows + still_bad,
+            seen=b"".join(changes.seen),
+        )
         for path in self._path.parent.glob(f"{escape(self._path.name)}.update-*{JOURNAL_SUFFIX}"):
             path.unlink()
         self._tell(f"{self._path} has {counted(rows, 'review')}.")
-        return job.bad_rows
+        return source.bad_rows
 
     def _summary(self, changes: Changes, rows: int) -> str:
         name = changes.id_column and match_column(changes.id_column, self._columns)
@@ -148,27 +154,30 @@ class Update:
             f"{rows - len(changes.new) - changed:,} known already."
         )
 
-    def _read(self, job: Job) -> Journal | None:
-        if not job.rows:
+    def _read(self, source: Source) -> Journal | None:
+        if not source.rows:
             return None
-        weights = split_model(self._stored.manifest.get("model", job.signature))[0]
-        if weights not in ("results", split_model(job.signature)[0]):
+        weights = {self._manifest.weights, source.signature.partition(" ")[0]}
+        if len(weights - {NO_WEIGHTS}) > 1:
             self._tell(f"Note: {self._path} was made with other weights, or another --model.")
         # Other rows or another model get another journal, so none is ever resumed wrongly.
-        plan = sha256(job.signature.encode())
-        for _, row in job.reviews():
+        plan = sha256(source.signature.encode())
+        for _, row in source.reviews():
             plan.update(json_line(row.values))
         journal = Journal(self._output.beside(f".update-{plan.hexdigest()[:12]}{JOURNAL_SUFFIX}"))
-        if done := journal.recover(job):
-            self._tell(f"Going on after {counted(done, 'row')}.")
+        done = journal.recover(source)
         self._output.advice = "The rows done so far are kept. Run the same command to go on."
-        journal.append(job.records(skip=done), job.rows - done)
+        journal.append(source.records(skip=done), source.rows - done)
         return journal
 
-    def _rewrite(self, job: Job, entries: Entries) -> None:
+    def _rewrite(self, source: Source, entries: Entries) -> None:
+        stored = self._stored
         with replacing(self._path) as path:
-            if self._stored.is_flat:
-                write_flat(path, self._output.kind, entries, job.table, self._stored.text_columns)
+            if stored.is_flat:
+                shape = answer_shape(stored.questions) if stored.questions else QUAD_SHAPE
+                write_flat(
+                    path, self._output.kind, entries, shape, source.table, stored.text_columns
+                )
             else:
                 with path.open("wb") as file:
                     file.writelines(json_line(join_record(*entry[1:])) for entry in entries())
@@ -193,9 +202,8 @@ class Update:
                 continue
             # A person may have edited the text in only one of a review's rows.
             cells |= {n: v for n, v in parts[0][0].items() if n in self._stored.text_columns}
-            if self._reviews[place].lost_sentences:
-                quads = iter(fit_quads(_quads_of(parts), self._stored.text_of(parts[0][0]))[0])
-                parts = [(v, x | {"quads": [*islice(quads, len(x["quads"]))]}) for v, x in parts]
+            if place in self._redacted:
+                parts = _fitted(parts, self._stored.text_of(parts[0][0]))
             yield from (Entry(number, values | cells, result) for values, result in parts)
         for later, (at, result) in enumerate(zip(changes.new, results, strict=True), number + 1):
             yield Entry(later, self._renamed(export[at]), result)
@@ -203,7 +211,7 @@ class Update:
     def _merged(self, parts: Parts, cells: Mapping[str, Any], result: Result) -> Parts:
         """A kept quad keeps its row, and a new one takes that of a quad that is gone."""
         before, now = (self._stored.text_of(values) for values in (parts[0][0], cells))
-        if ERROR in parts[0][1]:
+        if ERROR in parts[0][1] or self._stored.questions:
             return [(parts[0][0], result)]
         old = [quad | {ROW: at} for at, part in enumerate(parts) for quad in _quads_of([part])]
         quads = merge_readings(old, before, result["quads"], now)
@@ -242,14 +250,21 @@ def _texts(stored: Mapping[str, Any], cells: Mapping[str, Any], paths: list[str]
     return taken
 
 
+def _fitted(parts: Parts, text: str) -> Parts:
+    if ANSWERS in parts[0][1]:
+        return [(values, x | {ANSWERS: fit_answers(x[ANSWERS], text)}) for values, x in parts]
+    quads = iter(fit_quads(_quads_of(parts), text)[0])
+    return [(values, x | {"quads": [*islice(quads, len(x["quads"]))]}) for values, x in parts]
+
+
 def _quads_of(parts: Parts) -> list[dict[str, Any]]:
     return [quad for _, result in parts for quad in sound_quads(result["quads"])]
 
 
 def _updatable_results(output: Output) -> StoredResults:
     table = Table(output.path)
-    stored = StoredResults(table) if holds_results(table) else None
-    if stored is None or stored.is_flat == (output.kind == "jsonl"):
+    stored = StoredResults(table) if holds_results(table) or questions_in(table) else None
+    if stored is None or not (stored.questions or stored.is_flat != (output.kind == "jsonl")):
         raise AcosError(f"{output.path} has no quads from `extract`, so it cannot be updated.")
     if not stored.text_columns:
         raise AcosError(f"{output.path} has lost its column of reviews, so it cannot be updated.")

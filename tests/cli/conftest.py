@@ -13,7 +13,7 @@ from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.formats.codec import ParsedTarget
 from spacy_acos.model.loaded import LoadedModel
 from spacy_acos.pipeline.loading import generator_of, load_pipeline
-from spacy_acos.runs import analyzer
+from spacy_acos.runs import job
 from spacy_acos.topics.categorizer import Categorizer
 
 CATEGORIES = {"soup": "FOOD#QUALITY", "pizza": "FOOD#QUALITY", "waiter": "SERVICE#GENERAL"}
@@ -71,10 +71,10 @@ def model(monkeypatch):
     monkeypatch.setattr(LoadedModel, "extract", extract)
     monkeypatch.setattr(LoadedModel, "fingerprint", property(lambda self: state.weights))
     monkeypatch.setattr(Categorizer, "recategorize", categorize_by_name)
-    for module in (analyzer, show, evaluate):
+    for module in (job, show, evaluate):
         monkeypatch.setattr(module, "load_pipeline", load)
     # A row at a time, so that a failure comes in the middle of a small file.
-    monkeypatch.setattr(analyzer, "chunks", lambda texts, device: ([text] for text in texts))
+    monkeypatch.setattr(job, "chunks", lambda texts, device: ([text] for text in texts))
     return state
 
 

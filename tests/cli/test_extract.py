@@ -8,14 +8,15 @@ import pytest
 
 from spacy_acos.corpus.reading import read_records
 from spacy_acos.pipeline.component import AcosGenerator
-from spacy_acos.runs.results import language_of, read_results
+from spacy_acos.runs.results import language_of
+from spacy_acos.runs.stored import StoredResults
 from spacy_acos.tables.tables import Table
 
 KINDS = ["jsonl", "csv", "tsv", "xlsx", "parquet"]
 
 
 def stored(name):
-    return [row.values for row in read_results(Table(Path(name)))]
+    return [row.values for _, row in StoredResults(Table(Path(name)))]
 
 
 def test_jsonl_has_a_record_for_each_row(cli, records):

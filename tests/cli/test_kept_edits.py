@@ -8,8 +8,9 @@ import openpyxl
 import pytest
 
 from spacy_acos.report.making import analyze_files
-from spacy_acos.report.options import Options
-from spacy_acos.runs.results import read_results
+from spacy_acos.report.reviews import Options
+from spacy_acos.runs.source import RunOptions
+from spacy_acos.runs.stored import StoredResults
 from spacy_acos.tables.tables import Table
 
 TEXT = "The soup was cold, said Maria. The pizza was great. The waiter was okay. Call 555-0100."
@@ -40,7 +41,7 @@ def edit(places, old, new, columns=("review",)):
 
 def reported(*names):
     tables, settings = [Table(Path(name)) for name in names], {"domain": "restaurant"}
-    return analyze_files(tables, settings, Options(themes=False), print).reviews
+    return analyze_files(tables, RunOptions(settings, print), Options(themes=False)).reviews
 
 
 @pytest.fixture
@@ -103,7 +104,7 @@ def test_results_that_were_pasted_together_stay_apart(cli, start, without):
     write("other.csv", [THIRD | {"review": "The waiter was cold."}], without)
     cli("extract other.csv -o more.csv R")
     write("out.csv", read() + read("more.csv"))
-    assert len([*read_results(Table(Path("out.csv")))]) == 3
+    assert len([*StoredResults(Table(Path("out.csv")))]) == 3
 
 
 @pytest.mark.parametrize("without", [(), ("id",)])
@@ -197,3 +198,11 @@ def test_a_column_with_the_name_of_an_optional_field_stays_one(cli):
         cli(f"{UPDATE} --text-column title --text-column review R")
     assert [name for name in read()[0] if "column" in name] == ["input_column", "column"]
     assert [row["input_column"] for row in read()] == list("aaabc")
+
+
+def test_the_last_export_with_a_review_has_its_say(cli):
+    exports = [[("a", "Good"), ("b", "Bad")], [("b", "Better"), ("c", "Good")], [("a", "Good")]]
+    for at, rows in enumerate(exports):
+        write(f"{at}.csv", [{"id": id, "text": text} for id, text in rows])
+    found = [(x.cells["id"], x.text) for x in reported("0.csv", "1.csv", "2.csv")]
+    assert found == [("a", "Good"), ("b", "Better"), ("c", "Good")]

@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 from spacy_acos import AcosError
+from spacy_acos.cli.inputs import add_input_arguments, input_table
 from spacy_acos.cli.options import model_settings, tell
-from spacy_acos.cli.records import add_input_arguments, input_table
 from spacy_acos.runs.opening import open_source
-from spacy_acos.runs.results import read_results
+from spacy_acos.runs.source import RunOptions
+from spacy_acos.runs.stored import StoredResults
 from spacy_acos.tables.tables import Table
 
 
@@ -19,7 +20,9 @@ def read(line):
     parser = ArgumentParser()
     add_input_arguments(parser)
     args = parser.parse_args(shlex.split(line))
-    with open_source(input_table(args, args.file), model_settings(args), tell) as source:
+    with open_source(
+        input_table(args, args.file), RunOptions(model_settings(args), tell)
+    ) as source:
         return [record | {"text": source.text_of(record)} for record in source.records()]
 
 
@@ -104,7 +107,7 @@ def test_unfinished_results_are_refused(cli, model, output, left):
     for line in (f"extract {left} --wide", f"extract {left} R", f"report {left}"):
         assert "unfinished" in cli(line, 2).err
     with pytest.raises(AcosError, match="unfinished"):
-        read_results(Table(Path(left)))
+        StoredResults(Table(Path(left)))
 
 
 @pytest.mark.parametrize("output", ["-o a.jsonl", "-o a.csv", ""])

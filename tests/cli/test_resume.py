@@ -63,7 +63,7 @@ def test_rows_that_are_not_the_inputs_are_refused_and_kept(cli, interrupted, cha
 
 
 def test_a_model_that_cannot_be_fetched_costs_no_row_before_it(cli, model, records, monkeypatch):
-    monkeypatch.setattr("spacy_acos.runs.analyzer.chunks", lambda texts, _: [list(texts)])
+    monkeypatch.setattr("spacy_acos.runs.job.chunks", lambda texts, _: [list(texts)])
     model.fails_at, model.error = "bus", AcosError("Fetch the encoder.")
     said = cli(RUN, 2).err
     assert "Fetch the encoder." in said and "--resume" in said

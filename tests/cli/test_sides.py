@@ -6,7 +6,7 @@ import pytest
 
 from spacy_acos.pipeline.loading import load_pipeline
 from spacy_acos.ray import _as_block, _CountingAcosExtractor
-from spacy_acos.runs.analysis import SidedText, analyze
+from spacy_acos.runs.analyzer import SidedText, analyze
 from spacy_acos.tables.tables import Table
 from spacy_acos.text.layout import Side
 

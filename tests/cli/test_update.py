@@ -8,7 +8,8 @@ import pytest
 
 from spacy_acos.pipeline.component import AcosGenerator
 from spacy_acos.runs import update
-from spacy_acos.runs.results import read_results
+from spacy_acos.runs.manifest import Manifest
+from spacy_acos.runs.stored import StoredResults
 from spacy_acos.tables.tables import Table
 
 OLD = [
@@ -28,7 +29,7 @@ def export(name, rows, ids=True):
 
 
 def stored(name="out.csv"):
-    return [row.values for row in read_results(Table(Path(name)))]
+    return [row.values for _, row in StoredResults(Table(Path(name)))]
 
 
 def edit(old, new, name="out.csv"):
@@ -122,18 +123,21 @@ def test_dates_that_a_spreadsheet_rewrote_make_no_review_new_or_old(cli, week):
     assert "2 new" in cli(UPDATE).err
 
 
-@pytest.mark.parametrize("stop", ["model", "write_flat", "write_manifest"])
+@pytest.mark.parametrize("stop", ["model", "table", "manifest"])
 def test_a_stopped_update_leaves_whole_results_and_goes_on(cli, model, week, monkeypatch, stop):
-    def interrupt(*_):
+    def interrupt(*_, **__):
         raise KeyboardInterrupt
 
     week([*OLD, *NEW])
     with monkeypatch.context() as patch:
-        patch.setattr(
-            *((model, "fails_at", "bus") if stop == "model" else (update, stop, interrupt))
-        )
+        stops = {
+            "model": (model, "fails_at", "bus"),
+            "table": (update, "write_flat", interrupt),
+            "manifest": (Manifest, "write", interrupt),
+        }
+        patch.setattr(*stops[stop])
         assert "same command" in cli(UPDATE, 130).err
-    assert len(stored()) == (5 if stop == "write_manifest" else 3)
+    assert len(stored()) == (5 if stop == "manifest" else 3)
     edit("neutral", "corrected")
     cli(UPDATE)
     assert [record["id"] for record in stored()] == list("abcde") and len(model.domains) == 2

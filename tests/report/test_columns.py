@@ -4,8 +4,8 @@ import pytest
 
 from spacy_acos import AcosError
 from spacy_acos.report.columns import choose_columns
-from spacy_acos.report.labels import category_name
-from spacy_acos.report.options import Options
+from spacy_acos.report.reviews import Options
+from spacy_acos.report.wording import category_name
 
 
 def choose(table, **options):

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from spacy_acos.report.analysis import Analysis
-from spacy_acos.report.options import Options
-from spacy_acos.report.reviews import Review
+from spacy_acos.report.reviews import Options, Review
 
 THINGS = ("saddle", "chain", "pedal", "brake", "tyre", "bell", "lock", "pump")
 TOPICS = len(THINGS)

@@ -5,7 +5,9 @@ import re
 import pytest
 
 from spacy_acos.cli.main import run
+from spacy_acos.report import asked
 from spacy_acos.tables.writers import protect
+from spacy_acos.topics.asking import CharAnswer, joint_sentiment
 
 pytestmark = pytest.mark.slow
 
@@ -296,3 +298,74 @@ def test_the_page_guards_formulas_as_the_command_does(page, show, record):
     cells = [start + end for start in starts for end in (*"=+-@＝＋－＠x", "-1,5")]
     found = page.evaluate("(cells) => cells.map(csvCell)", cells)
     assert found == [f'"{protect(cell)}"' for cell in cells]
+
+
+def test_each_asked_topic_has_a_place_of_its_own(page, show, shops, record, monkeypatch):
+    def by_word(review, word):
+        places = tuple(at for at, quad in enumerate(review.quads) if quad["aspect"] == word)
+        sentiment = joint_sentiment(review.quads[at]["sentiment"] for at in places)
+        start = review.text.find(word)
+        return CharAnswer(sentiment if start >= 0 else None, 1, places, (start, start + len(word)))
+
+    monkeypatch.setattr(
+        asked, "answer_questions", lambda xs, words: [[by_word(x, w) for w in words] for x in xs]
+    )
+    both = record("slow", ("repair", "neat", "QUALITY", "positive"), id="r900")
+    show(
+        [*shops, both, record(opening="😀 A repair.", id="r901")],
+        "--ask",
+        f"repair, app, {HOSTILE}",
+    )
+    repair, app, other = texts(page, "#asked .asked")
+    assert "Mentioned in 32 of 242 reviews" in repair and "Mill Worse 30 of 60 50%" in repair
+    assert "Complaints 13% (9–18%) 31 reviews" in repair and "Praise 0.4%" in repair
+    assert "Worse since Sep 2026" in app and other.startswith(f"{HOSTILE} Mentioned in 0 of")
+    page.locator("#asked .note", has_text="Neither").locator("a").click()
+    assert texts(page, "#reviews .quote") == ["repair"]
+    assert [row["asked: repair"] for row in saved_rows(page)] == ["neutral"]
+
+    visit(page, "asked=app")
+    assert texts(page, "#asked h2") == ["app"] and texts(page, ".side.negative h3") == ["App"]
+    assert page.inner_text("#trend h2") == "Complaints about “app” over time"
+    assert page.locator("#trend .level.step").count() == 2
+    for fragment in ("", "asked=repair", "in.branch=Mill&sentiment=negative", "search=repair"):
+        visit(page, fragment)
+        checked, wrong = page.evaluate(WRONG_COUNTS)
+        assert checked > 10 and wrong == []
+    page.set_viewport_size({"width": 360, "height": 700})
+    visit(page, "")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_referent_is_shown_searched_and_corrected(page, show, record, tmp_path):
+    def salty(opening):
+        made = record(("dish", "salty", "QUALITY", "negative"), opening=opening)
+        start = opening.index("curry")
+        made["quads"][0] |= dict.fromkeys(("aspect", "aspect_start", "aspect_end"))
+        made["quads"][0] |= {
+            "referent": "curry",
+            "referent_start": start,
+            "referent_end": start + 5,
+        }
+        return made
+
+    records = [salty("😀 Hi. I had the curry. We sat."), salty("No curry.")]
+    [category] = show(records, "--no-topics")["categories"]
+    assert category["quotes"][0]["referent"] == "curry"
+    visit(page, "view=reviews&sentiment=negative&search=curry")
+    assert texts(page, "#reviews .quote")[0] == "I had the curry. … The dish was salty."
+    assert [row["complaints"] for row in saved_rows(page)] == ["curry: salty"] * 2
+    visit(page, "review=1")
+    assert "curry (named earlier): salty" in page.inner_text("#review .opinions")
+    page.check("#checked")
+    visit(page, "review=2")
+    page.click("#link-1")
+    page.check("#checked")
+    visit(page, "")
+    with page.expect_download() as saved:
+        page.click("#save-corrections")
+    saved.value.save_as(path := tmp_path / "corrections.jsonl")
+    labels = [json.loads(line)["quads"][0] for line in path.read_bytes().splitlines()]
+    assert [(x["referent"], x["referent_start"]) for x in labels] == [("curry", 16), (None, None)]
+    show(records, "--no-topics", "--corrections", str(path))
+    assert page.evaluate("quads.referentEnd") == [21, 0]

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from spacy_acos.report.counts import Count
-from spacy_acos.report.statistics import effects, p_values, share_interval
+from spacy_acos.report.statistics import Count, effects, p_values, share_interval
 
 
 def test_wilson_interval():

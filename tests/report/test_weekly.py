@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from spacy_acos.cli.main import run
-from spacy_acos.runs.results import read_results
+from spacy_acos.runs.stored import StoredResults
 from spacy_acos.tables.tables import Table
 
 
@@ -132,7 +132,7 @@ def test_extract_writes_the_topics_of_a_report(report, record, tmp_path, suffix)
         path.read_text().replace("Helmet", "Gear").replace("App", "App\n  hidden: true")
     )
     assert run(["extract", source, "--topics", str(path), "-o", str(first)]) == 0
-    for row in read_results(Table(first)):
+    for _, row in StoredResults(Table(first)):
         assert [quad["topic"] for quad in row.values["quads"]] == ["Repair", "Gear", None]
         assert "own" in row.values.values()
     path.write_text(path.read_text().replace("Gear", "Kit"))

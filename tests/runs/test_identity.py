@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from spacy_acos import AcosError
-from spacy_acos.runs.identity import Identity, each_once, match
+from spacy_acos.runs.identity import Identity, match
 
 
 def reviews(headings, *rows):
@@ -67,12 +67,3 @@ def test_a_column_that_changes_between_exports_is_found_by_the_long_reviews():
     earlier = reviews("who claps text", *(("Ann", 1, text) for text in texts))
     later = reviews("who claps text", ("Bob", 1, "Good"), *(("Ann", 2, text) for text in texts))
     assert match(earlier, later).places == [None, 0, 1, 2, 3]
-
-
-def test_the_last_file_with_a_review_has_its_say():
-    files = [
-        reviews("id text", ("a", "Good"), ("b", "Bad")),
-        reviews("id text", ("b", "Better"), ("c", "Good")),
-        reviews("id text", ("a", "Good")),
-    ]
-    assert each_once(files) == [(2, 0), (1, 0), (1, 1)]

@@ -9,86 +9,68 @@ function axisSteps(top) {
 }
 
 function periodColumn(point, state, up) {
-  const { name, count, size, share, isComplete, verdict } = point;
-  const parts = share
-    ? [
-        styled(element("span", "interval"), {
-          bottom: up(share.low),
-          height: up(share.high - share.low),
-        }),
-        styled(element("span", "dot"), { bottom: up(share.value) }),
-      ]
-    : [];
+  const { name, count, size, share, is_complete: isComplete, verdict } = point;
+  const parts = share && [
+    element("span.interval", {
+      style: `bottom: ${up(share.low)}; height: ${up(share.high - share.low)}`,
+    }),
+    element("span.dot", { style: `bottom: ${up(share.value)}` }),
+  ];
   const className = present(["period", !isComplete && "incomplete", verdict]).join(" ");
-  const list = asList(during(measureOf(state), point));
-  const column = count ? link(list, className, ...parts) : element("span", className, ...parts);
   const figure = share ? `${percent(share.value)} ${intervalText(share)}` : "too few for a share";
   const title = `${name}${isComplete ? "" : ", incomplete"}: ${number(count)} of ${counted(size, "review")}, ${figure}`;
   // The table under the chart has the same links, for the keyboard.
-  return Object.assign(column, { title, tabIndex: -1 });
+  const content = [{ className, title, tabIndex: -1 }, parts];
+  return count ? link(asList(during(measureOf(state), point)), content) : element("span", content);
 }
 
 // Lines join no dots, which would draw a trend from noise. They show the level, or a tested step.
-function levels(points, step, up) {
-  const line = (share, start, end) => {
-    const along = (at) => `${(100 * at) / points.length}%`;
-    const node = element("span", step ? "level step" : "level");
-    return styled(node, { bottom: up(share), left: along(start), width: along(end - start) });
-  };
-  if (step) {
-    const at = points.findIndex(({ last }) => last >= step.first);
-    return [line(step.elsewhere.share, 0, at), line(step.here.share, at, points.length)];
-  }
+function levels(points, step) {
   const sum = (field) => points.reduce((total, point) => total + point[field], 0);
-  return [line(sum("count") / sum("size"), 0, points.length)];
+  if (!step) return [{ share: sum("count") / sum("size"), start: 0, end: 1 }];
+  const since = points.findIndex(({ last }) => last >= step.first) / points.length;
+  return [
+    { share: step.elsewhere.share, start: 0, end: since },
+    { share: step.here.share, start: since, end: 1 },
+  ];
+}
+
+function plot(points, state, step) {
+  const lines = levels(points, step);
+  const top = Math.max(
+    highest(points.map(({ share }) => share)),
+    ...lines.map(({ share }) => share),
+  );
+  const steps = axisSteps(top);
+  const up = (share) => `${(100 * share) / steps.at(-1)}%`;
+  const grid = (share) =>
+    element("span.grid", { style: `bottom: ${up(share)}` }, element("span", percent(share)));
+  const level = ({ share, start, end }) => {
+    const style = `bottom: ${up(share)}; left: ${100 * start}%; width: ${100 * (end - start)}%`;
+    return element(step ? "span.level.step" : "span.level", { style });
+  };
+  const columns = points.map((point) => periodColumn(point, state, up));
+  return element("div.plot", steps.map(grid), lines.map(level), columns);
 }
 
 function chart(points, state, step) {
-  const overall = points.reduce((a, b) => a + b.count, 0) / points.reduce((a, b) => a + b.size, 0);
-  const steps = axisSteps(
-    Math.max(
-      highest(points.map(({ share }) => share)),
-      overall,
-      step?.here.share ?? 0,
-      step?.elsewhere.share ?? 0,
-    ),
-  );
-  const up = (share) => `${(100 * share) / steps.at(-1)}%`;
-  const grid = steps.map((share) =>
-    styled(element("span", "grid", element("span", "", percent(share))), { bottom: up(share) }),
-  );
-  const plot =
-    points.some(({ share }) => share) &&
-    element(
-      "div",
-      "plot",
-      ...grid,
-      ...levels(points, step, up),
-      ...points.map((point) => periodColumn(point, state, up)),
-    );
   const largest = Math.max(...points.map(({ size }) => size));
-  const volumes = points.map(({ name, size, isComplete }) =>
-    Object.assign(
-      styled(element("span", isComplete ? "" : "incomplete"), {
-        height: `${(100 * size) / largest}%`,
-      }),
-      { title: `${name}: ${counted(size, "review")}` },
-    ),
+  const volumes = points.map(({ name, size, is_complete: isComplete }) =>
+    element(isComplete ? "span" : "span.incomplete", {
+      style: `height: ${(100 * size) / largest}%`,
+      title: `${name}: ${counted(size, "review")}`,
+    }),
   );
   // They count back from the last period, which is the one that is looked for.
   const every = Math.ceil(points.length / 4);
   const labels = points.map(({ name }, at) =>
-    element("span", "", (points.length - 1 - at) % every === 0 && element("span", "", name)),
+    element("span", (points.length - 1 - at) % every === 0 && element("span", name)),
   );
-  const node = element(
-    "div",
-    `chart ${measurePolarity(state)}`,
-    plot,
-    element("div", "volumes", ...volumes),
-    element("div", "axis", ...labels),
+  return element(
+    `div.chart.${measurePolarity(state)}`,
+    { role: "img", ariaLabel: `${measureText(state)} over time. The numbers follow.` },
+    points.some(({ share }) => share) && plot(points, state, step),
+    element("div.volumes", volumes),
+    element("div.axis", labels),
   );
-  return Object.assign(node, {
-    role: "img",
-    ariaLabel: `${measureText(state)} over time. The numbers follow.`,
-  });
 }

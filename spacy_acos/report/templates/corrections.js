@@ -20,7 +20,7 @@ const labelOf = (quad) => data.labels[quads.label[quad]]?.label ?? null;
 // A quad's place in the lists differs from report to report, so it is known by what it says.
 const quadKey = (quad) =>
   ["aspect", "opinion", "sent"]
-    .flatMap((name) => [quads[`${name}Start`][quad], quads[`${name}End`][quad]])
+    .flatMap((name) => rangeOf(quad, name))
     .concat(labelOf(quad), data.sentiments[quads.sentiment[quad]])
     .join();
 const quadKeys = (review) => opinionsOf(review).map(quadKey).sort().join("\n");
@@ -44,6 +44,7 @@ const corrected = (quad) => ({
   label: labelOf(quad),
   isStruck: false,
   ...editOf(quad),
+  hasReferent: quads.referentEnd[quad] > 0 && !editOf(quad)?.isUnlinked,
 });
 
 function keepCorrections(review, change) {
@@ -75,40 +76,37 @@ function flipped(quad) {
 }
 
 function editControls(quad) {
-  const { label, sentiment, isStruck } = corrected(quad);
+  const { label, sentiment, isStruck, hasReferent } = corrected(quad);
   const button = (name, text, change) =>
-    Object.assign(element("button", "", text), {
-      id: `${name}-${quad}`,
-      onclick: () => edit(quad, change()),
-    });
+    element("button", { id: `${name}-${quad}`, onclick: () => edit(quad, change()) }, text);
   const scheme = data.schemes[reviews.scheme[quads.review[quad]]].labels;
   const names = new Map(scheme.map((place) => [data.labels[place].label, data.labels[place].name]));
   // It may have been moved to a category that only an earlier report offered.
   if (!names.has(label)) names.set(label, label);
   const choices = [...names].map(([one, name]) => new Option(name, one, false, one === label));
-  const category = Object.assign(element("select", "", ...choices), {
-    id: `move-${quad}`,
-    ariaLabel: "Category",
-    onchange: () => edit(quad, { label: category.value }),
-  });
+  const onchange = (event) => edit(quad, { label: event.target.value });
+  const category = element(
+    "select",
+    { id: `move-${quad}`, ariaLabel: "Category", onchange },
+    choices,
+  );
+  const relink = () => ({ isUnlinked: hasReferent });
+  const referent = button("link", hasReferent ? "Not about that" : "Link again", relink);
   return element(
-    "p",
-    "edits",
+    "p.edits",
     button("strike", isStruck ? "Restore" : "Strike out", () => ({ isStruck: !isStruck })),
     !isStruck && sentiment && button("flip", "Flip", () => flipped(quad)),
-    !isStruck && label && category,
+    !isStruck && [quads.referentEnd[quad] && referent, label && category],
   );
 }
 
 function checkControl(review) {
-  const box = Object.assign(element("input"), { type: "checkbox", id: "checked" });
-  box.checked = isChecked(review);
+  const box = element("input", { type: "checkbox", id: "checked", checked: isChecked(review) });
   box.onchange = () =>
     keepCorrections(review, { check: { isOn: box.checked, quads: quadKeys(review) } });
   return element(
-    "div",
-    "check",
-    element("label", "", box, " Checked: this review’s opinions are now right"),
+    "div.check",
+    element("label", box, " Checked: this review’s opinions are now right"),
     note("“Save corrections” keeps the checked reviews. The counts change in the next report."),
   );
 }
@@ -120,15 +118,12 @@ function labelsOf(review) {
     (quad) => !corrected(quad).isStruck && quads.sentEnd[quad] > quads.sentStart[quad],
   );
   const labels = kept.map((quad) => {
-    const { label, sentiment } = corrected(quad);
+    const { label, sentiment, hasReferent } = corrected(quad);
     const fields = { category: label, sentiment: sentiment || null };
-    for (const name of ["aspect", "opinion", "sent"]) {
-      const [start, end] = [quads[`${name}Start`][quad], quads[`${name}End`][quad]];
+    for (const name of PIECES) {
+      const [start, end] = name !== "referent" || hasReferent ? rangeOf(quad, name) : [];
       if (name !== "sent") fields[name] = end ? characters.slice(start, end).join("") : null;
-      Object.assign(fields, {
-        [`${name}_start`]: end ? start : null,
-        [`${name}_end`]: end || null,
-      });
+      [fields[`${name}_start`], fields[`${name}_end`]] = end ? [start, end] : [null, null];
     }
     return fields;
   });
@@ -149,16 +144,14 @@ function drawCorrections() {
   const changed = new Map(allReviews.filter(isChanged).map((r) => [reviews.text[r], r]));
   const waiting = [...changed.values()]
     .filter((review) => !isChecked(review))
-    .map((review) => link({ review: String(reviews.number[review]) }, "", reviewName(review)));
+    .map((review) => link({ review: String(reviews.number[review]) }, reviewName(review)));
   $("#corrections").hidden = !count && !waiting.length;
   $("#save-corrections").disabled = !count;
-  fill(
-    "#corrections p",
-    `${counted(count, "review")} checked.`,
-    ...(waiting.length
-      ? [" Changed but not checked, so not saved: ", ...joined(waiting, ", ")]
-      : []),
-  );
+  const unsaved = waiting.length && [
+    " Changed but not checked, so not saved: ",
+    joined(waiting, ", "),
+  ];
+  fill("#corrections p", `${counted(count, "review")} checked.`, unsaved);
 }
 
 function createCorrections() {

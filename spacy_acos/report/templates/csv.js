@@ -18,18 +18,14 @@ function csvColumns(state, selection) {
     const chosen = hasAny(state, OPINION_FILTERS)
       ? chosenQuads(review, selection)
       : quadsOf(review);
-    const placed = placeQuads(review, chosen);
-    return [...new Set(present(placed.map((one) => describe(one, reviews.text[review]))))].join(
-      "; ",
-    );
+    const described = placeQuads(review, chosen).map((one) => describe(one, reviews.text[review]));
+    return [...new Set(present(described))].join("; ");
   };
   const words = (polarity) =>
-    listed(({ quad, aspect, opinion, sent }, text) => {
-      const ranges = aspect || opinion ? present([aspect, opinion]) : [sent];
-      return (
-        polarityOf(quad) === polarity &&
-        ranges.map(({ start, end }) => text.slice(start, end)).join(": ")
-      );
+    listed(({ quad, aspect, opinion, referent, sent }, text) => {
+      const ranges = present([aspect || referent, opinion || (!aspect && sent)]);
+      const said = ranges.map(({ start, end }) => text.slice(start, end)).join(": ");
+      return polarityOf(quad) === polarity && said;
     });
   const kept = data.kept.filter(({ name }) => !data.groups.some((column) => column.name === name));
   return present([
@@ -41,6 +37,10 @@ function csvColumns(state, selection) {
     ...data.groups.map(({ name, values, places }) => [name, (review) => values[places[review]]]),
     ...kept.map(({ name, cells }) => [name, (review) => cells[review]]),
     ["review", (review) => reviews.text[review]],
+    ...data.asked.map(({ name, answers }) => [
+      `asked: ${name}`,
+      (review) => answers.get(review)?.verdict,
+    ]),
     topics.length && ["topics", listed(({ quad }) => quads.topic[quad])],
     ["categories", listed(({ quad }) => data.categoryNames[quads.category[quad]])],
     ...data.polarities.map((polarity) => [SENTIMENTS[polarity].toLowerCase(), words(polarity)]),

@@ -11,10 +11,19 @@ for (const { name, members, points } of data.topics) {
   for (const point of points) for (const quad of point.members) quads.point[quad] = point.name;
 }
 
+// Answers are by review, the best to quote first.
+for (const topic of data.asked) {
+  topic.answers = new Map(topic.answers.map(([at, verdict, quote]) => [at, { verdict, quote }]));
+  topic.members = new Set(topic.members);
+}
+const askedOf = (name) => data.asked.find((topic) => topic.name === name);
+
 const firstQuads = new Int32Array(allReviews.length + 1);
 for (const review of quads.review) firstQuads[review + 1]++;
 for (const review of allReviews) firstQuads[review + 1] += firstQuads[review];
 
+const PIECES = ["sent", "aspect", "opinion", "referent"];
+const rangeOf = (quad, name) => [quads[`${name}Start`][quad], quads[`${name}End`][quad]];
 const polarityOf = (quad) => data.polarities[quads.polarity[quad]];
 const quadsOf = (review) =>
   Array.from(

@@ -7,7 +7,7 @@ const withoutFilter = (state, key) => without(state, key === "topic" ? [key, "po
 
 function addControl(key, label, control) {
   controls.set(key, Object.assign(control, { name: key }));
-  $("#controls").append(element("label", control.type, element("span", "", label), control));
+  $("#controls").append(element(`label.${control.type}`, element("span", label), control));
 }
 
 const options = (values, describe = String) =>
@@ -15,15 +15,14 @@ const options = (values, describe = String) =>
 
 function addSelect(key, label, choices) {
   if (!choices.length) return;
-  const control = element("select", "", new Option("All", ""));
-  for (const choice of choices) control.append(choice);
+  const control = element("select", new Option("All", ""), choices);
   control.onchange = () => go({ ...withoutFilter(readState(), key), [key]: control.value });
   addControl(key, label, control);
 }
 
 // What is typed in one go is one step for Back.
 function addInput(key, label, properties) {
-  const control = Object.assign(element("input"), properties);
+  const control = element("input", properties);
   let timer;
   control.oninput = () => {
     // Another filter may redraw this control before the pause is over.
@@ -52,16 +51,12 @@ function starChoices() {
 
 function createFilters() {
   addInput("search", "Search", { type: "search", placeholder: "Words or an id" });
+  addSelect("asked", "Asked about", options(data.asked.map(({ name }) => name)));
   addSelect("topic", "Topic", topicChoices());
   addSelect("category", "Category", options(data.categoryNames));
-  const sentiments = Object.keys(SENTIMENTS).filter(
-    (key) => key !== "unread" || reviews.isRead.includes(0),
-  );
-  addSelect(
-    "sentiment",
-    "Sentiment",
-    options(sentiments, (key) => SENTIMENTS[key]),
-  );
+  const isOffered = (key) => key !== "unread" || reviews.isRead.includes(0);
+  const sentiments = options(Object.keys(SENTIMENTS).filter(isOffered), (key) => SENTIMENTS[key]);
+  addSelect("sentiment", "Sentiment", sentiments);
   for (const { key, name, values, places, blank } of data.groups) {
     const names = [...values].sort(byName).concat(places.includes(-1) ? [blank] : []);
     addSelect(key, capitalized(name), names.length > 1 ? options(names) : []);
@@ -95,8 +90,16 @@ function drawFilters(state) {
     control.classList.toggle("active", Boolean(state[key]));
   }
   const chips = FILTERS.filter((key) => state[key]).map((key) => {
-    const chip = link(withoutFilter(state, key), "chip", isolated(filterText(key, state[key])));
-    return Object.assign(chip, { ariaLabel: `Remove the filter ${chip.textContent}` });
+    const text = isolated(filterText(key, state[key]));
+    return link(
+      withoutFilter(state, key),
+      { className: "chip", ariaLabel: `Remove the filter ${text}` },
+      text,
+    );
   });
-  fill("#chips", ...chips, chips.length > 1 && link(without(state, FILTERS), "clear", "Clear all"));
+  fill(
+    "#chips",
+    chips,
+    chips.length > 1 && link(without(state, FILTERS), { className: "clear" }, "Clear all"),
+  );
 }

@@ -1,5 +1,6 @@
 // The differences that stood the tests. They were made on the whole file, and not in this page.
-const subjectOf = ({ theme, point, category }) => ({
+const subjectOf = ({ asked, theme, point, category }) => ({
+  asked: asked ?? "",
   topic: theme ?? "",
   point: point ?? "",
   category: category ?? "",
@@ -13,7 +14,8 @@ const placeOfFinding = ({ kind, column, value, first, last }) =>
 
 // The findings on what a view measures, or null where that was not tested.
 function findingsOn(state, selection) {
-  if (hasAny(state, REVIEW_FILTERS) || (state.topic && state.category)) return null;
+  if (hasAny(state, REVIEW_FILTERS) || SUBJECT_FILTERS.filter((key) => state[key]).length > 1)
+    return null;
   if (measureOf(state).sentiment !== "negative" || state.point === NO_POINT) return null;
   const subject = state.topic
     ? topicOf(state.topic, "negative")
@@ -33,7 +35,7 @@ function findingsOn(state, selection) {
 function findingsIn(state) {
   if (measureOf(state).sentiment !== "negative") return [];
   const chosen = REVIEW_FILTERS.filter((key) => state[key]);
-  const isSubjectChosen = hasAny(state, ["topic", "category"]);
+  const isSubjectChosen = hasAny(state, SUBJECT_FILTERS);
   return data.findings.filter((finding) => {
     const place = placeOfFinding(finding);
     const isHere = REVIEW_FILTERS.every((key) => state[key] === (place[key] ?? ""));
@@ -43,61 +45,53 @@ function findingsIn(state) {
 }
 
 function measureText(state) {
-  const { topic, point, category, sentiment } = measureOf(state);
+  const { asked, topic, point, category, sentiment } = measureOf(state);
   if (sentiment === "none") return "Reviews with no opinion";
-  const name = present([topic, point, category]).join(": ");
+  const name = present([asked, topic, point, category]).join(": ");
   const kind = filterText("sentiment", sentiment);
   return name ? `${kind} about “${isolated(name)}”` : kind;
 }
 
 const measurePolarity = (state) => SIDES.find((p) => p === measureOf(state).sentiment) ?? "neutral";
 
-const badge = (verdict) => element("span", `badge ${verdict}`, capitalized(verdict));
+const badge = (verdict) => verdict && element(`span.badge.${verdict}`, capitalized(verdict));
+const verdictLine = ({ verdict, place, text }) =>
+  element("p.verdict", badge(verdict), isolated(` ${place}. ${text}`));
 const NOT_TESTED = "This view was not tested, so a difference in it may be chance.";
 
 // All complaints together may be steady while one kind is not, so those kinds are offered.
 function kindsThatDiffer(state, isRelevant, lead) {
-  const isWhole = !hasAny(state, [...REVIEW_FILTERS, "topic", "category"]);
+  const isWhole = !hasAny(state, [...REVIEW_FILTERS, ...SUBJECT_FILTERS]);
   if (!isWhole || measureOf(state).sentiment !== "negative") return null;
   const links = new Map();
   for (const subject of data.findings.filter(isRelevant).map(subjectOf)) {
     const name = present(Object.values(subject)).join(": ");
     if (name && !links.has(name))
-      links.set(name, link({ ...state, ...subject, sentiment: "negative" }, "", isolated(name)));
+      links.set(name, link({ ...state, ...subject, sentiment: "negative" }, isolated(name)));
   }
   const shown = [...links.values()].slice(0, 4);
-  return (
-    links.size &&
-    note(`${lead}: `, ...joined(shown, ", "), links.size > shown.length ? " and others." : ".")
-  );
+  const end = links.size > shown.length ? " and others." : ".";
+  return links.size && note(`${lead}: `, joined(shown, ", "), end);
 }
 
 function findingLine(finding) {
   const state = { ...subjectOf(finding), sentiment: "negative", ...placeOfFinding(finding) };
   const count = finding.here.reviews;
-  const read = count && countLink(state, count, counted(count, "review"));
-  return element("li", "", isolated(finding.text), " ", read);
+  const read = count && reviewsLink(state, count);
+  return element("li", isolated(finding.text), " ", read);
 }
 
 function findingCard(findings) {
   const [{ verdict, heading }] = findings;
-  const lines = (some) => element("ul", "", ...some.map(findingLine));
+  const lines = (some) => element("ul", some.map(findingLine));
   const rest = findings.slice(2);
   const more =
-    rest.length &&
-    element("details", "", element("summary", "", `${rest.length} more`), lines(rest));
-  const title = element("h2", "", badge(verdict), " ", isolated(heading));
-  return element("article", `card finding ${verdict}`, title, lines(findings.slice(0, 2)), more);
+    rest.length && element("details", element("summary", `${rest.length} more`), lines(rest));
+  const title = element("h2", badge(verdict), " ", isolated(heading));
+  return element(`article.card.finding.${verdict}`, title, lines(findings.slice(0, 2)), more);
 }
 
-function byPlace(findings) {
-  const places = new Map();
-  for (const finding of findings) {
-    const key = `${finding.verdict} ${finding.place}`;
-    places.set(key, [...(places.get(key) ?? []), finding]);
-  }
-  return [...places.values()];
-}
+const byPlace = (findings) => [...Map.groupBy(findings, (f) => `${f.verdict} ${f.place}`).values()];
 
 // A list of reviews has only the finding that it is the evidence for.
 const findingsBehind = (state) =>
@@ -108,18 +102,14 @@ function drawFindings(state, isList) {
   const findings = isList
     ? findingsBehind(state)
     : findingsIn(state).filter((finding) => isFiltered || !isWorseNow(finding));
-  const list = element("div", "cards");
+  const list = element("div.cards");
   const paging = paged("findings", list, byPlace(findings), 3, findingCard);
   const isQuiet = !data.findings.length && !isFiltered && !isList && data.groups.length;
-  const quiet =
-    isQuiet &&
-    element(
-      "p",
-      "card quiet",
-      findingsOn(state, select(measureOf(state)))
-        ? "There is not enough evidence that any group differs in its complaints."
-        : "There are too few complaints to compare groups or periods.",
-    );
+  const why = () =>
+    findingsOn(state, select(measureOf(state)))
+      ? "There is not enough evidence that any group differs in its complaints."
+      : "There are too few complaints to compare groups or periods.";
+  const quiet = isQuiet && element("p.card.quiet", why());
   fill("#findings", quiet, list, paging);
   $("#findings").hidden = !quiet && !findings.length;
 }

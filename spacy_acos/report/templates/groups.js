@@ -22,32 +22,26 @@ const comparedColumn = (state) =>
   data.groups.find(({ key }) => state[key]) ??
   data.groups[0];
 
-function drawGroups(state, selection) {
+function groupsContent(state, selection) {
   const column = comparedColumn(state);
-  $("#groups").hidden = !column;
-  if (!column) return;
-  $("#by").value = column.name;
   const findings = column.isCompared ? findingsOn(state, selection) : null;
   const rows = groupRows(column, selection, findings);
   const top = highest(rows.map(({ share }) => share));
   const body = element("tbody");
-  const paging = paged("groups", body, rows, 10, ({ name, verdict, count, size, share }) => {
-    const group = { ...state, [column.key]: name };
-    const measure = share
-      ? element("div", "measure", shareText(share), shareBar(share, top, measurePolarity(state)))
-      : element("span", "muted", "Too few reviews to compare");
-    return row(
-      element("span", "", link(group, "name", name), " ", verdict && badge(verdict)),
-      element(
-        "td",
-        "counts",
-        countLink(measureOf(group), count),
-        " of ",
-        countLink(baseOf(group), size),
-      ),
-      element("td", "", measure),
-    );
-  });
+  const paging = paged(
+    `groups ${state.asked}`,
+    body,
+    rows,
+    10,
+    ({ name, verdict, count, size, share }) => {
+      const group = { ...state, [column.key]: name };
+      const measure = share
+        ? element("div.measure", shareText(share), shareBar(share, top, measurePolarity(state)))
+        : element("span.muted", "Too few reviews to compare");
+      const heading = [nameLink(group, name), " ", badge(verdict)];
+      return row(heading, countsCell(group, count, size), element("td", measure));
+    },
+  );
   const isCompared = rows.filter(({ share }) => share).length > 1;
   const others = rows.some(({ verdict }) => verdict) ? "any other group" : "any group";
   const verdict = findings
@@ -55,14 +49,17 @@ function drawGroups(state, selection) {
     : NOT_TESTED;
   const isHere = (finding) => finding.kind === "group" && finding.column === column.name;
   const kinds = kindsThatDiffer(state, isHere, "Kinds of complaint that differ");
+  const headings = [capitalized(column.name), "Reviews", "Share"];
+  return [table(headings, body), paging, isCompared && note(verdict), kinds];
+}
+
+function drawGroups(state, selection) {
+  const column = comparedColumn(state);
+  $("#groups").hidden = !column;
+  if (!column) return;
+  $("#by").value = column.name;
   fill("#groups h2", `${measureText(state)} by ${column.name}`);
-  fill(
-    "#groups .content",
-    table([capitalized(column.name), "Reviews", "Share"], body),
-    paging,
-    isCompared && note(verdict),
-    kinds,
-  );
+  fill("#groups .content", groupsContent(state, selection));
 }
 
 function createGroups() {

@@ -30,6 +30,7 @@ function drawView(state) {
   drawFindings(state, isList);
   if (isList) return drawReviews(state, selection);
   const measured = select(measureOf(state));
+  drawAsked(state);
   drawSubjects(state, selection);
   drawGroups(state, measured);
   drawTrend(state, measured);

@@ -12,18 +12,19 @@ function offsetsIn(text) {
 function placeQuads(review, chosen) {
   const convert = offsetsIn(reviews.text[review]);
   return chosen.map((quad) => {
-    const [sent, aspect, opinion] = ["sent", "aspect", "opinion"].map((name) => {
-      const [start, end] = [quads[`${name}Start`][quad], quads[`${name}End`][quad]];
+    const [sent, aspect, opinion, referent] = PIECES.map((name) => {
+      const [start, end] = rangeOf(quad, name);
       return (end || name === "sent") && { start: convert(start), end: convert(end) };
     });
-    return { quad, sent, aspect, opinion, main: opinion || aspect || sent };
+    return { quad, sent, aspect, opinion, referent, main: opinion || aspect || sent };
   });
 }
 
 function marksOf(placed) {
-  return placed.flatMap(({ quad, sent, aspect, main }, at) => {
+  return placed.flatMap(({ quad, sent, aspect, referent, main }, at) => {
     const kind = `${main === sent ? "implied" : "opinion"} ${polarityOf(quad)}`;
-    return present([aspect && { ...aspect, kind: "aspect" }, { ...main, kind, number: at + 1 }]);
+    const judged = aspect || referent;
+    return present([judged && { ...judged, kind: "aspect" }, { ...main, kind, number: at + 1 }]);
   });
 }
 
@@ -39,7 +40,11 @@ function markedText(text, { start, end }, allMarks) {
     const covering = marks.filter((mark) => mark.start <= cuts[at] && mark.end >= to);
     const piece = text.slice(cuts[at], to);
     if (!covering.length) return piece;
-    const node = element("mark", [...new Set(covering.map((mark) => mark.kind))].join(" "), piece);
+    const node = element(
+      "mark",
+      { className: [...new Set(covering.map(({ kind }) => kind))].join(" ") },
+      piece,
+    );
     const numbers = covering.filter((mark) => mark.number && mark.end === to);
     if (numbers.length) node.dataset.numbers = numbers.map((mark) => mark.number);
     return node;
@@ -56,17 +61,35 @@ function shortened(text, range, focus) {
   return { start, end, isCutBefore: start > range.start, isCutAfter: end < range.end };
 }
 
-// The sentences of the chosen quads, each once. With none chosen, the start or a search's hit.
-function excerpt(review, chosen, search = "") {
+const SENTENCES = new Intl.Segmenter("en", { granularity: "sentence" });
+
+function sentenceAround(text, { start, end }) {
+  const { index, segment } = SENTENCES.segment(text).containing(start);
+  return { start: index, end: Math.max(end, index + segment.trimEnd().length) };
+}
+
+// The sentences of the chosen quads and of their referents, or else the one that gives an answer.
+function quotedRanges(review, chosen, state) {
   const text = reviews.text[review];
-  if (!text.trim()) return [element("i", "muted", "This review has no text.")];
-  const placed = placeQuads(review, chosen.length ? chosen : opinionsOf(review));
-  const hits = searchMarks(text, search);
   // An opinion whose words were removed from the review has no sentence.
-  const quoted = placed.filter(({ sent }) => chosen.length && sent.end > sent.start);
-  const wanted = quoted.length
-    ? quoted.map(({ sent, main }) => shortened(text, sent, main))
-    : [shortened(text, { start: 0, end: text.length }, hits[0] ?? { start: 0 })];
+  const placed = placeQuads(review, chosen).filter(({ sent }) => sent.end > sent.start);
+  const ranges = placed.flatMap(({ sent, main, referent }) => [
+    referent && shortened(text, sentenceAround(text, referent), referent),
+    shortened(text, sent, main),
+  ]);
+  const [start, end] = askedOf(state.asked)?.answers.get(review)?.quote?.map(offsetsIn(text)) ?? [];
+  return present(ranges.length ? ranges : [end && shortened(text, { start, end }, { start })]);
+}
+
+// Each quoted sentence once. Where there is none, the review's start or a search's hit.
+function excerpt(review, chosen, state) {
+  const text = reviews.text[review];
+  if (!text.trim()) return element("i.muted", "This review has no text.");
+  const placed = placeQuads(review, chosen.length || state.asked ? chosen : opinionsOf(review));
+  const hits = searchMarks(text, state.search ?? "");
+  const wanted = quotedRanges(review, chosen, state);
+  if (!wanted.length)
+    wanted.push(shortened(text, { start: 0, end: text.length }, hits[0] ?? { start: 0 }));
   const ranges = [];
   for (const range of wanted.sort((a, b) => a.start - b.start)) {
     const last = ranges.at(-1);
@@ -77,13 +100,13 @@ function excerpt(review, chosen, search = "") {
   const marks = [...marksOf(placed), ...hits];
   return ranges.flatMap((range, at) => [
     (at || range.isCutBefore) && " … ",
-    ...markedText(text, range, marks),
+    markedText(text, range, marks),
     at === ranges.length - 1 && range.isCutAfter && " …",
   ]);
 }
 
 function quote(state, review, chosen) {
   const opened = { ...state, review: String(reviews.number[review]) };
-  const node = link(opened, "quote", ...excerpt(review, chosen, state.search));
-  return Object.assign(node, { title: "Read the whole review", dir: "auto" });
+  const properties = { className: "quote", title: "Read the whole review", dir: "auto" };
+  return link(opened, properties, excerpt(review, chosen, state));
 }

@@ -28,10 +28,9 @@ function matrixRow(subject, columns, keyOf, { isChosen }) {
 function matrixCell({ count, share }, { key, name, size }, state, top, verdict) {
   const text = share === undefined ? `${count}/${size}` : percent(share);
   const title = `${name}: ${number(count)} of ${counted(size, "review")}`;
-  const figure = count && key !== "rest" ? link(asList(state), "", text) : text;
-  const cell = element("td", "", figure, verdict && " ", verdict && badge(verdict));
-  cell.style.setProperty("--heat", `${Math.round((55 * (share ?? 0)) / top)}%`);
-  return Object.assign(cell, { title });
+  const figure = count && key !== "rest" ? link(asList(state), text) : text;
+  const style = `--heat: ${Math.round((55 * (share ?? 0)) / top)}%`;
+  return element("td", { title, style }, figure, verdict && [" ", badge(verdict)]);
 }
 
 function drawMatrix(state) {
@@ -51,10 +50,8 @@ function drawMatrix(state) {
 
   // "-" before the name of a column turns its order round.
   const keys = ["name", ...columns.map(({ name }) => `in.${name}`)];
-  const [sorted, sign] = [
-    keys.indexOf(state.sort.replace(/^-/, "")),
-    state.sort[0] === "-" ? -1 : 1,
-  ];
+  const sorted = keys.indexOf(state.sort.replace(/^-/, ""));
+  const sign = state.sort[0] === "-" ? -1 : 1;
   const value = (entry) => (sorted < 0 ? entry.total : entry.cells[sorted - 1].count);
   rows.sort(
     (a, b) => sign * (sorted ? value(b) - value(a) : byName(a.subject.name, b.subject.name)),
@@ -62,11 +59,14 @@ function drawMatrix(state) {
   const noun = topics.length ? "Topic" : "Category";
   const headings = [{ name: noun }, ...columns].map(({ name, size }, at) => {
     const sort = at === sorted && sign > 0 ? `-${keys[at]}` : keys[at];
-    const sorter = link({ ...state, sort }, "sorter", element("bdi", "", name));
-    const count = size && element("span", "muted", counted(size, "review"));
+    const sorter = link(
+      { ...state, sort },
+      { className: "sorter", id: `sort-${at}` },
+      element("bdi", name),
+    );
+    const count = size && element("span.muted", counted(size, "review"));
     const order = sign > 0 === at > 0 ? "descending" : "ascending";
-    const heading = element("th", "", Object.assign(sorter, { id: `sort-${at}` }), count);
-    return Object.assign(heading, { scope: "col", ariaSort: at === sorted ? order : null });
+    return element("th", { scope: "col", ariaSort: at === sorted ? order : null }, sorter, count);
   });
 
   const top = rows.reduce((t, { cells }) => Math.max(t, ...cells.map((c) => c.share ?? 0)), 0.001);
@@ -81,14 +81,14 @@ function drawMatrix(state) {
       const verdict = findings.find((finding) => finding.value === one.name)?.verdict;
       return matrixCell(cells[at], one, { ...about, [column.key]: one.name }, top, verdict);
     });
-    return row(link(about, "name", subject.name), ...drawn);
+    return row(nameLink(about, subject.name), drawn);
   });
   const title = `${SENTIMENTS[measure.sentiment]} by ${noun.toLowerCase()} and ${column.name}`;
-  const grid = element("table", "", element("thead", "", element("tr", "", ...headings)), body);
+  const grid = element("table", element("thead", element("tr", headings)), body);
   fill(
     "#matrix",
-    element("div", "card-head", element("h2", "", title)),
-    element("div", `scroller ${measure.sentiment}`, grid),
+    element("div.card-head", element("h2", title)),
+    element(`div.scroller.${measure.sentiment}`, grid),
     paging,
     note(
       "A cell is the share of that group’s reviews, and darker is more. A heading sorts the table. ",

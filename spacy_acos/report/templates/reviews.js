@@ -6,11 +6,15 @@ function reviewFacts(review) {
   const groups = data.groups.map(({ name, values, places }) => [name, values[places[review]]]);
   const cells = new Map([...groups, ...data.kept.map(({ name, cells }) => [name, cells[review]])]);
   const named = [...cells].filter(([, value]) => value).map(([name, value]) => `${name}: ${value}`);
+  const answered = data.asked.filter(({ answers }) => answers.has(review));
+  named.push(...answered.map(({ name, answers }) => `“${name}”: ${answers.get(review).verdict}`));
   return present([stars !== null && counted(stars, "star"), day && dayText(day), ...named]);
 }
 
 // A topic's clearest reviews come first. Otherwise the newest do, or the file's first.
 function ordered(state, { found, isChosen }) {
+  const [asked, isFound] = [askedOf(state.asked), new Set(found)];
+  if (asked) return [...asked.answers.keys()].filter((review) => isFound.has(review));
   const members = data.topics.filter(({ name }) => name === state.topic).flatMap((t) => t.members);
   if (members.length)
     return [...new Set(members.filter((quad) => isChosen[quad]).map((quad) => quads.review[quad]))];
@@ -23,49 +27,48 @@ function ordered(state, { found, isChosen }) {
 const chosenQuads = (review, { isChosen }) => quadsOf(review).filter((quad) => isChosen[quad]);
 
 function markKey() {
-  const marks = data.polarities.map((p) =>
-    element("mark", `opinion ${p}`, OPINIONS[p].toLowerCase()),
-  );
-  return note("Key: ", ...joined([element("mark", "aspect", "what is judged"), ...marks], ", "));
+  const marks = data.polarities.map((p) => element(`mark.opinion.${p}`, OPINIONS[p].toLowerCase()));
+  return note("Key: ", joined([element("mark.aspect", "what is judged"), ...marks], ", "));
 }
 
 function drawReviews(state, selection) {
-  const list = element("ol", "reviews");
+  const list = element("ol.reviews");
   const paging = paged("reviews", list, ordered(state, selection), 50, (review) => {
     const chosen = hasAny(state, OPINION_FILTERS) ? chosenQuads(review, selection) : [];
     const facts = [reviewName(review), ...reviewFacts(review)].join(" · ");
-    return element("li", "", quote(state, review, chosen), element("p", "facts", isolated(facts)));
+    return element("li", quote(state, review, chosen), element("p.facts", isolated(facts)));
   });
   const count = selection.found.length;
   const heading = element(
     "h2",
-    "",
     count ? counted(count, "review") : "No review passes these filters",
   );
   const isMarked = count && !["none", "unread"].includes(state.sentiment);
-  fill("#reviews", element("div", "card-head", heading, isMarked && markKey()), list, paging);
+  fill("#reviews", element("div.card-head", heading, isMarked && markKey()), list, paging);
 }
 
-function opinionItem(text, { quad, aspect, opinion }, canEdit) {
-  const words = (range) => element("bdi", "", text.slice(range.start, range.end));
-  const { polarity, sentiment, isStruck } = corrected(quad);
+function opinionItem(text, { quad, aspect, opinion, referent }, canEdit) {
+  const words = (range) => element("bdi", text.slice(range.start, range.end));
+  const { polarity, sentiment, isStruck, hasReferent } = corrected(quad);
   const [topic, score] = [quads.topic[quad], quads.score[quad]];
-  const said = joined([aspect && element("b", "", words(aspect)), opinion && words(opinion)], ": ");
+  const earlier = hasReferent && [element("b", words(referent)), " (named earlier)"];
+  const said = joined(
+    [aspect ? element("b", words(aspect)) : earlier, opinion && words(opinion)],
+    ": ",
+  );
+  const category = data.categoryNames[quads.category[quad]];
   const facts = [
-    topic && element("span", "", "Topic: ", link({ topic }, "", topic)),
-    !canEdit &&
-      quads.category[quad] >= 0 &&
-      `Category: ${data.categoryNames[quads.category[quad]]}`,
+    topic && element("span", "Topic: ", link({ topic }, topic)),
+    !canEdit && category && `Category: ${category}`,
     sentiment && sentiment !== polarity && `Labelled “${sentiment}”`,
     score !== null && `Model’s confidence: ${Math.round(100 * score)}%`,
   ];
   return element(
-    "li",
-    isStruck ? "struck" : "",
-    element("span", `badge ${polarity}`, OPINIONS[polarity]),
+    isStruck ? "li.struck" : "li",
+    element(`span.badge.${polarity}`, OPINIONS[polarity]),
     " ",
-    ...(said.length ? said : [element("i", "", "implied")]),
-    element("p", "facts", ...joined(facts, " · ")),
+    said.length ? said : element("i", "implied"),
+    element("p.facts", joined(facts, " · ")),
     canEdit && polarity !== "request" && editControls(quad),
   );
 }
@@ -77,8 +80,7 @@ function drawReview(state) {
   const text = reviews.text[review];
   const placed = placeQuads(review, quadsOf(review));
   const marks = [...marksOf(placed), ...searchMarks(text, state.search)];
-  const marked = element("p", "whole");
-  for (const piece of markedText(text, { start: 0, end: text.length }, marks)) marked.append(piece);
+  const marked = markedText(text, { start: 0, end: text.length }, marks);
   const canEdit = reviews.isRead[review] && text.trim();
   const items = placed.map((one) => opinionItem(text, one, canEdit));
   const absence = reviews.isRead[review]
@@ -87,9 +89,9 @@ function drawReview(state) {
   fill("#review-title", reviewName(review));
   fill(
     "#review .content",
-    element("p", "facts", isolated(reviewFacts(review).join(" · "))),
-    Object.assign(marked, { dir: "auto" }),
-    items.length && element("ol", "opinions", ...items),
+    element("p.facts", isolated(reviewFacts(review).join(" · "))),
+    element("p.whole", { dir: "auto" }, marked),
+    items.length && element("ol.opinions", items),
     !opinionsOf(review).length && note(absence),
     canEdit && checkControl(review),
   );

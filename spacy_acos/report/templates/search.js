@@ -44,8 +44,8 @@ const hitsIn = (text, patterns) =>
     })),
   );
 
-// An opinion is about a word that is in its terms. With no aspect, the word may be anywhere in its
-// sentence, unless another opinion has it.
+// An opinion is about a word that is in its terms or its referent. With no aspect, the word may
+// be anywhere in its sentence, unless another opinion has it.
 function aboutTest(search) {
   const patterns = searchPatterns(search, "giu");
   let last = {};
@@ -54,7 +54,7 @@ function aboutTest(search) {
     const placed = placeQuads(review, quadsOf(review));
     return hitsIn(reviews.text[review], patterns).flatMap((hit) => {
       const holds = (range) => range && range.start < hit.end && hit.start < range.end;
-      const named = placed.filter(({ aspect, opinion }) => holds(aspect) || holds(opinion));
+      const named = placed.filter((one) => [one.aspect, one.opinion, one.referent].some(holds));
       const near = placed.filter(({ aspect, sent }) => !aspect && holds(sent));
       return (named.length ? named : near).map(({ quad }) => quad);
     });

@@ -34,10 +34,22 @@ function quadTests(state) {
   if (state.point) wanted.point = state.point === NO_POINT ? "" : state.point;
   if (state.category) wanted.category = placeIn(data.categoryNames, state.category);
   if (state.sentiment) wanted.polarity = placeIn(data.polarities, state.sentiment);
-  return Object.entries(wanted).map(([field, value]) => {
-    const values = quads[field];
-    return (quad) => values[quad] === value;
-  });
+  const tests = Object.entries(wanted).map(
+    ([field, value]) =>
+      (quad) =>
+        quads[field][quad] === value,
+  );
+  const asked = askedOf(state.asked);
+  return state.asked ? [...tests, (quad) => asked?.members.has(quad)] : tests;
+}
+
+// A review can answer a question with no quad, and its verdict then stands for one.
+function answerTest(state) {
+  const asked = !hasAny(state, ["topic", "point", "category", "search"]) && askedOf(state.asked);
+  const isSide = ["negative", "positive"].includes(state.sentiment);
+  const fits = (verdict) =>
+    !state.sentiment || verdict === state.sentiment || (isSide && verdict === "mixed");
+  return (review) => asked && asked.answers.has(review) && fits(asked.answers.get(review).verdict);
 }
 
 let lastBase = {};
@@ -59,14 +71,12 @@ function select(state) {
   const { base, about } = selectBase(state);
   const isChosen = new Uint8Array(quads.review.length);
   if (["none", "unread"].includes(state.sentiment)) {
-    const found = base.filter(
-      (review) => !state.topic && !state.category && !opinionsOf(review).length,
-    );
-    return { base, found, isChosen };
+    const isSilent = (review) => !hasAny(state, SUBJECT_FILTERS) && !opinionsOf(review).length;
+    return { base, found: base.filter(isSilent), isChosen };
   }
-  const tests = quadTests(state);
+  const [tests, isAnswered] = [quadTests(state), answerTest(state)];
   const found = base.filter((review) => {
-    let holdsOne = !tests.length;
+    let holdsOne = !tests.length || isAnswered(review);
     for (let quad = firstQuads[review]; quad < firstQuads[review + 1]; quad++) {
       if ((!about || about.has(quad)) && tests.every((test) => test(quad))) {
         isChosen[quad] = 1;

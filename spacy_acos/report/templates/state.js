@@ -1,5 +1,6 @@
 // A view is a plain object of strings, and all of it is in the URL's fragment.
-const OPINION_FILTERS = ["topic", "point", "category", "sentiment"];
+const SUBJECT_FILTERS = ["asked", "topic", "category"];
+const OPINION_FILTERS = ["asked", "topic", "point", "category", "sentiment"];
 const REVIEW_FILTERS = [
   ...data.groups.map((column) => column.key),
   "stars",

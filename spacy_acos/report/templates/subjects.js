@@ -1,4 +1,4 @@
-// The largest complaints and praises, and what people ask for.
+// The largest complaints and praises, what people ask for, and the table of categories.
 const HEADINGS = {
   negative: "Largest complaints",
   positive: "Most praised",
@@ -21,39 +21,36 @@ function countSubjects(subjects, selection) {
     .sort((a, b) => b.count - a.count);
 }
 
-// The clearest in this view, from different reviews and in different words.
-function clearestQuotes(subject, state, { isChosen }, most) {
+// The first few from different reviews and in different words. Each is a review and its quads.
+function quoteList(candidates, state, most) {
   const [seen, found] = [new Set([""]), []];
-  for (const quad of subject.members) {
+  for (const [review, chosen] of candidates) {
     if (found.length === most) break;
-    const review = quads.review[quad];
-    if (!isChosen[quad] || seen.has(review)) continue;
-    const [{ sent }] = placeQuads(review, [quad]);
-    const words = reviews.text[review].slice(sent.start, sent.end).trim().toLowerCase();
+    if (seen.has(review)) continue;
+    const [{ start, end } = {}] = quotedRanges(review, chosen, state).slice(-1);
+    const words = reviews.text[review]
+      .slice(start, end ?? 0)
+      .trim()
+      .toLowerCase();
     if (seen.has(words)) continue;
     seen.add(review).add(words);
-    found.push(element("li", "", quote(state, review, [quad])));
+    found.push(element("li", quote(state, review, chosen)));
   }
-  return element("ul", "quotes", ...found);
+  return element("ul.quotes", found);
 }
 
 function pointList(subject, state, selection, most) {
   const entries = countSubjects(subject.points, selection);
-  const item = (name, point, count) => {
-    const label = link({ ...state, point }, "name", name);
-    return count && element("li", "", label, " ", countLink({ ...state, point }, count));
-  };
+  if (!entries.length) return null;
+  const item = (name, point, count) =>
+    count &&
+    element("li", nameLink({ ...state, point }, name), " ", countLink({ ...state, point }, count));
   const rest = subject.members.filter((quad) => !quads.point[quad]);
-  const more = entries.length - most;
-  return (
-    entries.length &&
-    element(
-      "ul",
-      "points",
-      ...entries.slice(0, most).map(({ subject: { name }, count }) => item(name, name, count)),
-      more > 0 && element("li", "", link(state, "", `${more} more`)),
-      item("other", NO_POINT, countReviews(rest, selection)),
-    )
+  return element(
+    "ul.points",
+    entries.slice(0, most).map(({ subject: { name }, count }) => item(name, name, count)),
+    entries.length > most && element("li", link(state, `${entries.length - most} more`)),
+    item("other", NO_POINT, countReviews(rest, selection)),
   );
 }
 
@@ -61,67 +58,53 @@ function subjectItem({ subject, count, share }, state, selection, top) {
   const chosen = stateOf(subject, state);
   const isChosen = state[subject.kind] === subject.name;
   const isRequest = subject.polarity === "request";
-  const title = Object.assign(link(chosen, "", subject.name), { title: "See where and when" });
-  const isWhole = !hasAny(state, [...REVIEW_FILTERS, "point"]);
+  const title = link(chosen, { title: "See where and when" }, subject.name);
+  const isWhole = !hasAny(state, [...REVIEW_FILTERS, "point", "asked"]);
   const stars = subject.stars && isWhole && starsText(subject.stars);
-  const facts = joined([countLink(chosen, count, counted(count, "review")), stars], " · ");
-  const heading = element("h3", "", title, subject.isNew && " ", subject.isNew && badge("new"));
+  const facts = joined([reviewsLink(chosen, count), stars], " · ");
+  const heading = element("h3", title, subject.isNew && [" ", badge("new")]);
+  const members = subject.members.filter((quad) => selection.isChosen[quad]);
+  const quoted = members.map((quad) => [quads.review[quad], [quad]]);
   return element(
-    "li",
-    "subject",
-    element("div", "subject-head", heading, !isRequest && shareText(share)),
+    "li.subject",
+    element("div.subject-head", heading, !isRequest && shareText(share)),
     !isChosen && !isRequest && shareBar(share, top, subject.polarity),
-    element("p", "facts", ...facts),
+    element("p.facts", facts),
     pointList(subject, chosen, selection, isChosen ? Infinity : MOST_POINTS),
-    clearestQuotes(subject, state, selection, isChosen ? 5 : isRequest ? 3 : 2),
+    quoteList(quoted, state, isChosen ? 5 : isRequest ? 3 : 2),
   );
 }
 
 // Remarks such as "great app", and opinions in no topic, are a footnote.
 function remainder(vague, side) {
   const links = vague.map(({ subject, count }) =>
-    element("span", "", `${subject.name} `, countLink(stateOf(subject, side), count)),
+    element("span", `${subject.name} `, countLink(stateOf(subject, side), count)),
   );
   const loose = { ...side, topic: NO_TOPIC };
   const count = topics.length && !side.topic && select(loose).found.length;
   return [
-    links.length && note("Too general to act on: ", ...joined(links, ", "), "."),
-    count &&
-      note("With an opinion in no topic: ", countLink(loose, count, counted(count, "review")), "."),
+    links.length && note("Too general to act on: ", joined(links, ", "), "."),
+    count && note("With an opinion in no topic: ", reviewsLink(loose, count), "."),
   ];
 }
 
 function sideCard(polarity, entries, state, selection, top) {
   const side = { ...state, sentiment: polarity };
-  const count = select(side).found.length;
-  const size = selection.base.length;
-  const share = shareOf(count, size);
-  const total = note(
-    countLink(side, count),
-    " of ",
-    countLink(baseOf(state), size, counted(size, "review")),
-    ...(share ? [", ", shareText(share)] : [", too few for a share"]),
-  );
+  const total = countOutOf("", side, select(side).found.length, selection.base.length);
   const isSpecific = ({ subject }) =>
     !subject.isVague || polarity === "request" || subject.name === state[subject.kind];
-  const list = element("ol", "subjects");
+  const list = element("ol.subjects");
   const draw = (entry) => subjectItem(entry, state, selection, top);
-  const paging = paged(
-    polarity,
-    list,
-    entries.filter(isSpecific),
-    polarity === "request" ? 6 : 5,
-    draw,
-  );
+  const size = polarity === "request" ? 6 : 5;
+  const paging = paged(polarity, list, entries.filter(isSpecific), size, draw);
   const heading = state.topic ? SENTIMENTS[polarity] : HEADINGS[polarity];
   const vague = entries.filter((entry) => !isSpecific(entry));
   return element(
-    "section",
-    `card side ${polarity}`,
-    element("div", "card-head", element("h2", "", heading), total),
+    `section.card.side.${polarity}`,
+    element("div.card-head", element("h2", heading), total),
     list,
     paging,
-    ...(polarity === "request" ? [] : remainder(vague, side)),
+    polarity !== "request" && remainder(vague, side),
   );
 }
 
@@ -137,9 +120,38 @@ function drawSubjects(state, selection) {
   const lists = sides.map((side) => on(on(byTopic, side).length ? byTopic : byCategory, side));
   const specific = lists.flat().filter(({ subject }) => !subject.isVague || state[subject.kind]);
   const top = highest(specific.map((entry) => entry.share));
-  fill("#subjects", ...sides.map((side, at) => sideCard(side, lists[at], state, selection, top)));
+  fill(
+    "#subjects",
+    sides.map((side, at) => sideCard(side, lists[at], state, selection, top)),
+  );
   // Their last group is the rest, however large it is.
   const requests = on(byTopic, "request").sort((a, b) => a.subject.isVague - b.subject.isVague);
   fill("#requests", requests.length && sideCard("request", requests, state, selection, top));
   drawCategories(byCategory, state);
+}
+
+function drawCategories(entries, state) {
+  const entryOf = (name, polarity) =>
+    entries.find(({ subject }) => subject.name === name && subject.polarity === polarity);
+  const sides = SIDES.filter((p) => entries.some(({ subject }) => subject.polarity === p));
+  const complaints = (name) => entryOf(name, "negative")?.count ?? 0;
+  const names = [...new Set(entries.map(({ subject }) => subject.name))];
+  names.sort((a, b) => complaints(b) - complaints(a));
+  const top = highest(entries.map((entry) => entry.share));
+  const cell = (entry, polarity) => {
+    if (!entry) return element(`td.${polarity}.muted`, "–");
+    const count = reviewsLink(stateOf(entry.subject, state), entry.count);
+    const share = polarity === "neutral" && sides.length > 1 ? null : entry.share;
+    const measure = element("div.measure", shareText(share), count, shareBar(share, top, polarity));
+    return element(`td.${polarity}`, measure);
+  };
+  const body = element("tbody");
+  const paging = paged("categories", body, names, 10, (name) => {
+    const cells = sides.map((polarity) => cell(entryOf(name, polarity), polarity));
+    return row(nameLink({ ...state, category: name }, name), cells);
+  });
+  const head = element("div.card-head", element("h2", "By category"));
+  const headings = sides.map((side) => (side === "neutral" ? "Neutral" : SENTIMENTS[side]));
+  fill("#categories", head, table(["Category", ...headings], body), paging);
+  $("#categories").hidden = !names.length;
 }

@@ -8,12 +8,8 @@ function periodsIn(unit, { from, to }) {
     .map((period) => {
       const first = from > period.first ? from : period.first;
       const last = to && to < period.last ? to : period.last;
-      return {
-        ...period,
-        first,
-        last,
-        isComplete: period.isComplete && first === period.first && last === period.last,
-      };
+      const isWhole = first === period.first && last === period.last;
+      return { ...period, first, last, is_complete: period.is_complete && isWhole };
     });
 }
 
@@ -44,40 +40,20 @@ function countPeriods(periods, selection) {
 function trendTable(points, state, unit) {
   const rows = points.map((point) =>
     row(
-      element(
-        "span",
-        "",
-        point.name,
-        !point.isComplete && " (incomplete)",
-        " ",
-        point.verdict && badge(point.verdict),
-      ),
-      element(
-        "td",
-        "counts",
-        countLink(during(measureOf(state), point), point.count),
-        " of ",
-        countLink(during(baseOf(state), point), point.size),
-      ),
-      element("td", "", shareText(point.share) ?? element("span", "muted", "Too few reviews")),
+      [point.name, !point.is_complete && " (incomplete)", " ", badge(point.verdict)],
+      countsCell(during(state, point), point.count, point.size),
+      element("td", shareText(point.share) ?? element("span.muted", "Too few reviews")),
     ),
   );
-  const numbers = table(
-    [unit === "week" ? "Week of" : capitalized(unit), "Reviews", "Share"],
-    element("tbody", "", ...rows),
-  );
-  const details = element("details", "", element("summary", "", "Show the numbers"), numbers);
-  return Object.assign(details, {
-    open: $("#trend details")?.open ?? !points.some(({ share }) => share),
-  });
+  const headings = [unit === "week" ? "Week of" : capitalized(unit), "Reviews", "Share"];
+  const open = $("#trend details")?.open ?? !points.some(({ share }) => share);
+  const numbers = table(headings, element("tbody", rows));
+  return element("details", { open }, element("summary", "Show the numbers"), numbers);
 }
 
 function trendNotes(points, findings, unit, undated) {
-  const incomplete = points.filter(({ isComplete }) => !isComplete).map(({ name }) => name);
+  const incomplete = points.filter((point) => !point.is_complete).map(({ name }) => name);
   const isCompared = points.filter(({ share }) => share).length > 1;
-  const verdicts = findings?.map((finding) =>
-    element("p", "verdict", badge(finding.verdict), isolated(` ${finding.place}. ${finding.text}`)),
-  );
   const quiet = findings ? "There is not enough evidence of a change." : NOT_TESTED;
   const remarks = [
     !findings?.length && isCompared && quiet,
@@ -90,38 +66,33 @@ function trendNotes(points, findings, unit, undated) {
     incomplete.length && `Hatched, as incomplete: ${incomplete.join(" and ")}.`,
     undated && `Left out, with no date: ${counted(undated, "review")}.`,
   ];
-  return [...(verdicts ?? []), note(present(remarks).join(" "))];
+  return [findings?.map(verdictLine), note(present(remarks).join(" "))];
+}
+
+function trendContent(state, selection) {
+  const unit = unitFor(state, selection.base.length);
+  const { points, undated } = countPeriods(periodsIn(unit, state), selection);
+  if (!points.some(({ size }) => size)) return note("None of these reviews has a date.");
+  const tested = unit === data.unit ? findingsOn(state, selection) : null;
+  const findings = tested?.filter(({ kind }) => kind !== "group");
+  const spikes = findings?.filter(({ kind }) => kind === "period");
+  for (const point of points)
+    point.verdict = spikes?.find(({ first }) => first === point.first)?.verdict;
+  const step = findings?.find(({ kind }) => kind === "trend");
+  return [
+    chart(points, state, step),
+    trendNotes(points, findings, unit, undated),
+    kindsThatDiffer(state, ({ kind }) => kind !== "group", "Kinds of complaint that did change"),
+    trendTable(points, state, unit),
+  ];
 }
 
 function drawTrend(state, selection) {
   $("#trend").hidden = !data.unit;
   if (!data.unit) return;
-  const unit = ($("#per").value = unitFor(state, selection.base.length));
+  $("#per").value = unitFor(state, selection.base.length);
   fill("#trend h2", `${measureText(state)} over time`);
-  const { points, undated } = countPeriods(periodsIn(unit, state), selection);
-  if (!points.some(({ size }) => size))
-    return fill("#trend .content", note("None of these reviews has a date."));
-  const tested = unit === data.unit ? findingsOn(state, selection) : null;
-  const findings = tested?.filter(({ kind }) => kind !== "group");
-  for (const point of points) {
-    point.verdict = findings?.find(
-      ({ kind, first }) => kind === "period" && first === point.first,
-    )?.verdict;
-  }
-  const step = findings?.find(({ kind }) => kind === "trend");
-  const notes = trendNotes(points, findings, unit, undated);
-  const kinds = kindsThatDiffer(
-    state,
-    ({ kind }) => kind !== "group",
-    "Kinds of complaint that did change",
-  );
-  fill(
-    "#trend .content",
-    chart(points, state, step),
-    ...notes,
-    kinds,
-    trendTable(points, state, unit),
-  );
+  fill("#trend .content", trendContent(state, selection));
 }
 
 function createTrend() {

@@ -5,9 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..errors import AcosError
+from ..runs.answers import check_questions
 from ..tables.tables import FILE_FORMATS, Table
 from ..tables.vocabulary import name_key
 from ..text.layout.marks import NEGATIVE, POSITIVE
+from ..topics.category_files import comma_list
 from .options import (
     add_categories_option,
     add_model_options,
@@ -35,8 +37,16 @@ def add_input_arguments(parser: ArgumentParser, *, several: bool = False) -> Non
         parser, default_domain="chosen once for the file; auto chooses for each review"
     )
     add_categories_option(parser)
+    parser.add_argument(
+        "--ask", action="append", default=[], metavar="TOPICS",
+        help='what each review says of these, such as "login, transfers"',
+    )  # fmt: skip
     add_overwrite_option(parser)
     parser.add_argument("--ray", action="store_true", help="run on the cluster in RAY_ADDRESS")
+
+
+def questions(args: Namespace) -> list[str]:
+    return check_questions(topic for given in args.ask for topic in comma_list(given) or [given])
 
 
 def input_paths(args: Namespace) -> list[Path]:

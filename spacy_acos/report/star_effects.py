@@ -1,11 +1,10 @@
-"""How many stars a theme or a category costs or earns, other things being equal."""
+"""How many stars a topic or a category costs or earns, other things being equal."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from .counts import LEAST_REVIEWS, Partition
-from .statistics import Estimate, effects
+from .statistics import LEAST_REVIEWS, Estimate, Partition, effects
 from .subjects import POLARITIES, Opinions, Subject
 
 _MOST_TRAITS = 300

@@ -1,4 +1,4 @@
-"""Which columns of stored results hold the reviews."""
+"""Which columns of stored results hold the reviews. The quads' own words can show it."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -11,37 +11,46 @@ from ..errors import AcosError
 from ..tables.cells import is_blank
 from ..tables.tables import Row, Table
 from ..tables.vocabulary import is_text_name, name_key
+from .manifest import Manifest
 
 
-def reading(table: Table, text_columns: list[str]) -> Table:
-    """The same table if it reads those columns, since a new one would scan a workbook again."""
-    with suppress(AcosError):
-        if table.text_columns() == text_columns:
-            return table
-    return replace(table, text_column=text_columns or None)
-
-
-def with_sides(table: Table, manifest: Mapping[str, Any], text_columns: Collection[str]) -> Table:
-    """With the sides that an earlier run had, where the user now names no other."""
-    named = set(map(name_key, table.sides))
-    kept = {name: side for name, side in manifest.get("sides", {}).items() if name in text_columns}
-    kept = {name: side for name, side in kept.items() if name_key(name) not in named}
-    return replace(table, sides=kept | {**table.sides}) if kept else table
-
-
-def find_text_columns(
-    table: Table, head: list[Row], manifest: Mapping[str, Any], reserved: Collection[str]
-) -> list[str]:
-    """The user's choice, or the run's, or the columns that the quads' offsets point into."""
-    columns = dict.fromkeys(name for row in head for name in row.values)
-    if named := table.text_column or manifest.get("text_column"):
-        named = [named] if isinstance(named, str) else named
-        renamed = [f"input_{name}" if name in reserved else name for name in named]
+def reading_reviews(
+    table: Table, head: list[Row], manifest: Manifest, reserved: Collection[str]
+) -> Table | None:
+    """The table, set to read the columns that the user or the run named, or else those found."""
+    if named := table.text_column or manifest.text_column:
+        names = [named] if isinstance(named, str) else named
         try:
-            return reading(table, renamed).text_columns()
+            return _reading(table, [f"input_{x}" if x in reserved else x for x in names], manifest)
         except AcosError:
             if table.text_column:
                 raise
+    with suppress(AcosError):
+        if found := _find_columns(table, head, reserved, were_named=bool(named)):
+            return _reading(table, found, manifest)
+    return None
+
+
+def with_sides(table: Table, manifest: Manifest, columns: Collection[str]) -> Table:
+    """With the sides that an earlier run gave `columns`, where the user now names no other."""
+    named = set(map(name_key, table.sides))
+    kept = {x: side for x, side in manifest.sides.items() if x in columns}
+    kept = {x: side for x, side in kept.items() if name_key(x) not in named}
+    return replace(table, sides=kept | {**table.sides}) if kept else table
+
+
+def _reading(table: Table, columns: list[str], manifest: Manifest) -> Table:
+    """The same table if it reads those columns, since a new one would scan a workbook again."""
+    with suppress(AcosError):
+        if table.text_columns() == columns:
+            return with_sides(table, manifest, columns)
+    table = replace(table, text_column=columns)
+    return with_sides(table, manifest, table.text_columns())
+
+
+def _find_columns(
+    table: Table, head: list[Row], reserved: Collection[str], *, were_named: bool
+) -> list[str]:
     sentences = []
     for _, values, _ in head:
         quads = values.get("quads", [values])
@@ -52,13 +61,12 @@ def find_text_columns(
     usual = []
     with suppress(AcosError):
         usual = (table if table.gathers else replace(table, gathers=True)).text_columns()
-    try:
-        found = _quoted_columns(sentences, [x for x in columns if x not in reserved], usual)
-        likely = found or [name for name in table.text_columns() if name not in reserved]
-    except AcosError:
-        return []
+    columns = [x for x in {x: None for row in head for x in row.values} if x not in reserved]
+    if found := _quoted_columns(sentences, columns, usual):
+        return found
+    likely = [name for name in table.text_columns() if name not in reserved]
     # Where the reviews were deleted, another column of prose must not take their place.
-    is_sure = found or not sentences or (not named and all(map(is_text_name, likely)))
+    is_sure = not sentences or (not were_named and all(map(is_text_name, likely)))
     return likely if is_sure else []
 
 
