@@ -7,7 +7,7 @@ from ..corpus.conversion import Conversion, convert, output_paths
 from ..corpus.labels import read_categories
 from ..corpus.reading import LAYOUTS, ReadOptions
 from ..errors import counted
-from .options import add_overwrite_option, add_table_options, format_table, tell
+from .options import add_overwrite_option, add_table_options, format_table, log
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
         args.files,
         outputs,
         read_options(args),
-        tell=tell,
+        tell=log,
         domain=args.domain,
         skip_bad=args.skip_bad,
         lang=args.lang,
@@ -62,4 +62,4 @@ def print_conversion(conversion: Conversion) -> None:
         print(f"Wrote {counted(count, 'Doc')} to {output}")
     print(format_table(conversion.statistics.items()))
     for warning in conversion.warnings:
-        tell(f"Warning: {warning}")
+        log(f"Warning: {warning}")

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..pipeline.loading import generator_of, load_pipeline
 from ..topics import encoder
-from .options import add_categories_option, add_model_options, model_settings, tell
+from .options import add_categories_option, add_model_options, log, model_settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,5 +22,5 @@ def run(args: Namespace) -> int:
     # Categories need them, also those of a saved pipeline.
     if component.settings.categories or not args.no_encoders:
         encoder.fetch()
-    tell("All is fetched. With HF_HUB_OFFLINE=1, later runs ask the network nothing.")
+    log("All is fetched. With HF_HUB_OFFLINE=1, later runs ask the network nothing.")
     return 0

@@ -10,7 +10,7 @@ from ..runs.manifest import ASK, LABEL_STUDIO, QUADS, WIDE
 from ..runs.results import ERROR
 from ..runs.source import RunOptions
 from .inputs import SOME_BAD_ROWS, add_input_arguments, input_paths, input_table, questions
-from .options import model_settings, tell
+from .options import log, model_settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
         raise AcosError("--id-column is only used with --update.")
     if args.ask and args.layout != QUADS:
         raise AcosError(f"--ask has a row for each review, and does not go with --{args.layout}.")
-    options = RunOptions(model_settings(args), tell, args.ray, args.topics, questions(args))
+    options = RunOptions(model_settings(args), log, args.ray, args.topics, questions(args))
     layout = ASK if args.ask else args.layout
     extraction = Extraction(input_table(args, args.file), options, layout, input_paths(args))
     if args.update:
@@ -57,5 +57,5 @@ def run(args: Namespace) -> int:
     else:
         bad_rows = extraction.to_stream(sys.stdout.buffer)
     if bad_rows:
-        tell(f"{counted(bad_rows, 'bad row')} got no quads. The {ERROR} field says why.")
+        log(f"{counted(bad_rows, 'bad row')} got no quads. The {ERROR} field says why.")
     return SOME_BAD_ROWS if bad_rows else 0

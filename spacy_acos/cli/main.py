@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from .. import __version__
 from ..errors import AcosError
 from . import convert, download, evaluate, extract, report, show, train
-from .options import tell
+from .options import log
 from .streams import lasting_streams, prepare_streams
 
 _COMMANDS: dict[str, Any] = {
@@ -47,19 +47,17 @@ def _run_command(args: Namespace) -> int:
         finally:
             sys.stdout.flush()
     except AcosError as error:
-        tell(f"Error: {error}")
+        log(f"Error: {error}")
     except OSError as error:
-        tell(
-            f"Error: {error.strerror or error}" + (f": {error.filename}" if error.filename else "")
-        )
+        log(f"Error: {error.strerror or error}" + (f": {error.filename}" if error.filename else ""))
     except MemoryError:
-        tell("Error: There is not enough memory.")
+        log("Error: There is not enough memory.")
     except KeyboardInterrupt:
-        tell("Interrupted.")
+        log("Interrupted.")
         return _INTERRUPTED
     except Exception:
         # Python would exit with 1, which here means that the work is done.
-        tell(f"{traceback.format_exc()}spacy-acos crashed, and its work is not finished.")
+        log(f"{traceback.format_exc()}spacy-acos crashed, and its work is not finished.")
         return _CRASHED
     return _FAILED
 

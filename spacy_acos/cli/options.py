@@ -68,7 +68,7 @@ def check_output(output: Path, source: Path, overwrite: bool) -> None:
         raise AcosError(f"{output} exists. Pass --overwrite to replace it.")
 
 
-def tell(message: object) -> None:
+def log(message: object) -> None:
     # Above the progress bar, if there is one.
     tqdm.write(str(message), sys.stderr)
 

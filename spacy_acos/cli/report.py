@@ -9,7 +9,7 @@ from ..report.reviews import Options
 from ..runs.manifest import manifest_path
 from ..runs.source import RunOptions
 from .inputs import SOME_BAD_ROWS, add_input_arguments, input_paths, input_table, questions
-from .options import check_output, model_settings, tell
+from .options import check_output, log, model_settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -59,7 +59,7 @@ def run(args: Namespace) -> int:
         questions=questions(args),
     )
     tables = [input_table(args, path) for path in args.file]
-    analysis = analyze_files(tables, RunOptions(model_settings(args), tell, args.ray), options)
+    analysis = analyze_files(tables, RunOptions(model_settings(args), log, args.ray), options)
     summary = summary_of(analysis)
     names = ["reviews" if str(path) == "-" else path.name for path in args.file]
     named = " and ".join(names) if len(names) < 3 else f"{len(names)} files"
@@ -67,18 +67,18 @@ def run(args: Namespace) -> int:
 
     outputs = list(filter(None, (args.output, args.json)))
     # Where a report itself goes to standard output, the lines must not follow it there.
-    show = tell if Path("/dev/stdout") in outputs else print
+    show = log if Path("/dev/stdout") in outputs else print
     show("\n".join(summary_lines(summary)))
     columns = analysis.columns
     if columns.names:
-        tell(f"Columns in the page: {', '.join(columns.names)}.")
+        log(f"Columns in the page: {', '.join(columns.names)}.")
     if columns.left_out:
-        tell(f"Columns left out: {', '.join(columns.left_out)}. --by or --keep adds one.")
+        log(f"Columns left out: {', '.join(columns.left_out)}. --by or --keep adds one.")
     if analysis.bad_rows:
-        tell(f"Left out: {counted(analysis.bad_rows, 'bad row')}.")
+        log(f"Left out: {counted(analysis.bad_rows, 'bad row')}.")
     if args.topics and analysis.new_entries:
-        tell(f"Added {counted(len(analysis.new_entries), 'topic')} to {args.topics}.")
-    tell(f"Wrote {' and '.join(map(str, outputs))}.")
+        log(f"Added {counted(len(analysis.new_entries), 'topic')} to {args.topics}.")
+    log(f"Wrote {' and '.join(map(str, outputs))}.")
     return SOME_BAD_ROWS if analysis.bad_rows else 0
 
 

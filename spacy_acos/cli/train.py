@@ -12,7 +12,7 @@ from ..corpus.statistics import statistics
 from ..errors import counted
 from ..training.split import DEFAULT_DOMAIN
 from .convert import add_read_options, read_options
-from .options import add_overwrite_option, format_table, tell
+from .options import add_overwrite_option, format_table, log
 
 if TYPE_CHECKING:
     from ..training.run import Outcome
@@ -52,15 +52,15 @@ def run(args: Namespace) -> int:
     check_model_output(args.output, inputs, overwrite=args.overwrite)
     # Whether a quad needs a category depends on the model, which may depend on the labels.
     options = replace(read_options(args), optional_category=True)
-    files = load_labelled(paths, options, tell=tell, skip_bad=args.skip_bad)
+    files = load_labelled(paths, options, tell=log, skip_bad=args.skip_bad)
     dev = files.pop() if args.dev else None
     labelled = [record for records in files for record in records]
-    tell(format_table(statistics(labelled).items()))
-    fine_tuning = FineTuning(log=tell, **{name: getattr(args, name) for name in _OPTIONS})
+    log(format_table(statistics(labelled).items()))
+    fine_tuning = FineTuning(log=log, **{name: getattr(args, name) for name in _OPTIONS})
     try:
         outcome = fine_tuning.run(labelled, dev)
     except KeyboardInterrupt:
-        tell("Run the same command again to go on. Training is saved every two minutes.")
+        log("Run the same command again to go on. Training is saved every two minutes.")
         raise
     _print_outcome(outcome)
     print(f"Wrote {args.output}. Use it with --model {shlex.quote(str(args.output))}.")

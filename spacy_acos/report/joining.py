@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..runs.changes import NO_CHECKSUMS, Candidate, Changes, find_changes
 from ..runs.edits import merge_readings
 from ..runs.results import LANG, QUAD_CELLS
-from ..runs.source import Tell
+from ..runs.source import Log
 from .reviews import Review, shown_quad
 
 
@@ -18,14 +18,14 @@ class File(NamedTuple):
     seen: list[bytes] | None
 
 
-def join_files(files: Sequence[File], id_column: str | None, tell: Tell) -> list[Review]:
+def join_files(files: Sequence[File], id_column: str | None, log: Log) -> list[Review]:
     name_alike([review.cells for file in files for review in file.reviews])
     last = max((at for at, file in enumerate(files) if file.seen is not None), default=-1)
     # Results with checksums come first, since they show which reviews of the others are edited.
     results = sorted((x for x in files if x.seen is not None), key=lambda x: not x.seen)
     for file in results:
         if not file.seen:
-            tell(NO_CHECKSUMS.format(file.name))
+            log(NO_CHECKSUMS.format(file.name))
     joined = _joined([*results, *files[last + 1 :]], id_column)
     # An export that is named before results only adds what they never had.
     older = _joined([file for file in files[: last + 1] if file.seen is None], id_column)

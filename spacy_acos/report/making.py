@@ -30,7 +30,7 @@ from .summary import Json
 
 def analyze_files(tables: Sequence[Table], run: RunOptions, options: Options) -> Analysis:
     """The model reads only the files that are not results."""
-    tell = run.tell
+    log = run.log
     # A fault in these is told before the model's long run.
     corrections = read_corrections(options.corrections)
     if options.topics and options.topics.exists():
@@ -54,15 +54,15 @@ def analyze_files(tables: Sequence[Table], run: RunOptions, options: Options) ->
                 if sources:
                     domain = domain or source.domain
                 categories += source.categories
-    reviews = join_files(files, options.id_column, tell) if len(files) > 1 else files[0].reviews
+    reviews = join_files(files, options.id_column, log) if len(files) > 1 else files[0].reviews
     reviews = _without_copies(reviews, options)
     if repeated := sum(len(file.reviews) for file in files) - len(reviews):
-        tell(f"Counted once: {counted(repeated, 'row')} repeated a review.")
+        log(f"Counted once: {counted(repeated, 'row')} repeated a review.")
     if corrections:
         unused = correct(reviews, corrections)
-        tell(f"Corrected: {counted(sum(review.is_checked for review in reviews), 'review')}.")
+        log(f"Corrected: {counted(sum(review.is_checked for review in reviews), 'review')}.")
         if unused:
-            tell(f"Not used: {counted(unused, 'correction')} whose text is in no review.")
+            log(f"Not used: {counted(unused, 'correction')} whose text is in no review.")
         if "categories" in run.settings:
             _recategorize_checked(reviews, Categorizer(run.settings["categories"]))
     passing = _passing([review.cells for review in reviews], options)

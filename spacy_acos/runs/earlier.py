@@ -125,7 +125,7 @@ class EarlierResults(Source):
         # The journal of a run with --ask has them.
         result.pop(ANSWERS, None)
         if ERROR in result:
-            self.tell(f"{self.name}:{row.line}: {result[ERROR]}")
+            self.log(f"{self.name}:{row.line}: {result[ERROR]}")
             return values, result | {"quads": None}
         try:
             quads = sound_quads(result["quads"], row.fault)

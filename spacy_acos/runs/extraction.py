@@ -71,7 +71,7 @@ class Extraction:
             return source.bad_rows if is_heard else 0
 
     def _output(self, path: Path) -> Output:
-        output = Output(path, self.layout, self.options.tell)
+        output = Output(path, self.layout, self.options.log)
         output.spare([self.table.path, *self.other_inputs])
         return output
 

@@ -92,7 +92,7 @@ class Job(Source):
     def _choose_domain(self, nlp: Language) -> str:
         component = generator_of(nlp)
         if self.resumed_domain in (AUTO, *component.domains):
-            self.tell(f"Domain: {self.resumed_domain}, as when this run began.")
+            self.log(f"Domain: {self.resumed_domain}, as when this run began.")
             return str(self.resumed_domain)
         if component.settings.categories and GENERAL in component.domains:
             domain, why = GENERAL, "as is usual with your own categories"
@@ -104,12 +104,12 @@ class Job(Source):
             "each review."
         )
         if domain == AUTO:
-            self.tell(
+            self.log(
                 "Domain: chosen for each review, since no one domain fits the file. To use one for "
                 f"all, pass --domain with one of {others}."
             )
         else:
-            self.tell(f"Domain: {domain}, {why}.{advice if others else ''}")
+            self.log(f"Domain: {domain}, {why}.{advice if others else ''}")
         return domain
 
     def _sample(self) -> list[str]:
@@ -210,7 +210,7 @@ class Job(Source):
                 seconds, timed_rows = monotonic() - began, timed_rows + len(batch)
             expected = seconds / max(timed_rows, 1) * rows
             if expected > _LONG_RUN_SECONDS and seconds >= _SECONDS_TO_ESTIMATE:
-                self.tell(
+                self.log(
                     f"This run will take about {rough_duration(expected)}. --model fast and "
                     "--model small take a fraction of that."
                 )

@@ -95,7 +95,7 @@ class Journal:
                     done += 1
                 self._size += len(line)
         if done:
-            source.tell(f"Going on after {counted(done, 'row')}.")
+            source.log(f"Going on after {counted(done, 'row')}.")
         return done
 
 

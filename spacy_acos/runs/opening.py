@@ -32,22 +32,22 @@ def open_source(table: Table, options: RunOptions, *, reuse_quads: bool = True) 
     with _rereadable(replace(table, gathers=True)) as table:
         source = _source(table, name, options, reuse_quads)
         for line in source.describe():
-            options.tell(line)
+            options.log(line)
         yield source
         for line in source.notes():
-            options.tell(line)
+            options.log(line)
 
 
 def _source(table: Table, name: str, options: RunOptions, reuse_quads: bool) -> Source:
     if questions_in(table):
-        options.tell(f"Note: {name} has answers and no quads. Its reviews are read anew.")
+        options.log(f"Note: {name} has answers and no quads. Its reviews are read anew.")
         return Job(table, name, options, StoredResults(table))
     if not holds_results(table):
         return Job(table, name, options)
     if reuse_quads:
         return EarlierResults(table, name, options)
     finished_manifest(table)
-    options.tell(f"Note: {name} already has quads. Its reviews are read anew.")
+    options.log(f"Note: {name} already has quads. Its reviews are read anew.")
     return Job(table, name, options, StoredResults(table) if is_from_extract(table) else None)
 
 

@@ -31,7 +31,7 @@ from .manifest import (
     read_manifest,
 )
 from .results import ERROR, LANG, input_columns, join_record, split_record
-from .source import Source, Tell, digest
+from .source import Log, Source, digest
 
 _KINDS = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
@@ -43,7 +43,7 @@ _KINDS = {
 
 
 class Output:
-    def __init__(self, path: Path, layout: str, tell: Tell) -> None:
+    def __init__(self, path: Path, layout: str, log: Log) -> None:
         suffix = path.suffix.lower()
         if layout == LABEL_STUDIO and suffix != ".json":
             raise AcosError(f"Name the output of --label-studio .json, not {path.name}.")
@@ -53,7 +53,7 @@ class Output:
             )
         if path.is_dir():
             raise AcosError(f"{path} is a folder. Name a file for the output.")
-        self.path, self.kind, self._layout, self.tell = path, _KINDS[suffix], layout, tell
+        self.path, self.kind, self._layout, self.log = path, _KINDS[suffix], layout, log
         self._is_journal = (self.kind, layout) == ("jsonl", QUADS)
         self.journal = Journal(path if self._is_journal else self.beside(JOURNAL_SUFFIX))
         # The manifest of the run that is resumed.
@@ -106,7 +106,7 @@ class Output:
             yield
         except BaseException:
             if self.advice:
-                self.tell(self.advice)
+                self.log(self.advice)
             raise
         finally:
             if os.name == "posix":
@@ -129,10 +129,10 @@ class Output:
             # No row is added, so a new release's weights and defaults do no harm.
             _check_same(earlier, run, RUN_SETTINGS, "model" in source.options.settings)
             if earlier.weights != run.weights:
-                self.tell(
+                self.log(
                     f"Note: {self.path} was made with other weights. --overwrite makes it anew."
                 )
-            self.tell(f"{self.path} is finished, and is left as it is.")
+            self.log(f"{self.path} is finished, and is left as it is.")
             return earlier.bad_rows
         if earlier:
             _check_same(earlier, run, [*RUN_SETTINGS, *earlier.settings], True)
@@ -150,8 +150,8 @@ class Output:
         if not self._is_journal:
             self.journal.path.unlink()
         if written < source.rows:
-            self.tell(f"Left out {counted(source.rows - written, 'row')} with no text to annotate.")
-        self.tell(f"Wrote {counted(written, 'review')} to {self.path}.")
+            self.log(f"Left out {counted(source.rows - written, 'row')} with no text to annotate.")
+        self.log(f"Wrote {counted(written, 'review')} to {self.path}.")
         return source.bad_rows
 
     def _lay_out(self, source: Source) -> int:

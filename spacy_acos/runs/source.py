@@ -21,7 +21,7 @@ from .changes import Candidate
 from .results import ANSWERS, ERROR, LANG, TOPIC, Result, ResultRecord, language_of
 
 # Takes a line for the user.
-Tell = Callable[[str], None]
+Log = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class RunOptions:
 
     # The component's.
     settings: Mapping[str, Any]
-    tell: Tell
+    log: Log
     on_ray: bool = False
     # A file of topics, by which each quad gets its own.
     topics: Path | None = None
@@ -62,7 +62,7 @@ class Source(ABC):
     resumed_domain: str | None = None
 
     def __init__(self, name: str, options: RunOptions) -> None:
-        self.name, self.options, self.tell = name, options, options.tell
+        self.name, self.options, self.log = name, options, options.log
         self.bad_rows = 0
         self._languages: Counter[str] = Counter()
         self._topics = Nouns(read_topics(options.topics)) if options.topics else None
@@ -161,7 +161,7 @@ class Source(ABC):
         ]
 
     def _bad_row(self, line: int, fault: str) -> Result:
-        self.tell(f"{self.name}:{line}: {fault}")
+        self.log(f"{self.name}:{line}: {fault}")
         return {"domain": None, "quads": None, LANG: None, ERROR: f"line {line}: {fault}"}
 
 

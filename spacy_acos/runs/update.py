@@ -50,7 +50,7 @@ Parts = list[tuple[dict[str, Any], Result]]
 
 class Update:
     def __init__(self, output: Output) -> None:
-        self._output, self._path, self._tell = output, output.path, output.tell
+        self._output, self._path, self._log = output, output.path, output.log
         self._saved_at = self._path.stat().st_mtime_ns
         self._stored = _updatable_results(output)
         self._manifest = self._stored.manifest
@@ -121,10 +121,10 @@ class Update:
         if any(now.get(name_key(name)) != side for name, side in self._manifest.sides.items()):
             raise AcosError(f"{self._path} was made with other liked and disliked columns.")
         if not (seen := self._stored.seen):
-            self._tell(NO_CHECKSUMS.format(self._path))
+            self._log(NO_CHECKSUMS.format(self._path))
         export, candidates = [row for _, row in source.reviews()], [*source.candidates()]
         changes = find_changes(self._reviews, candidates, seen, id_column, source.earlier_seen)
-        self._tell(self._summary(changes, len(export)))
+        self._log(self._summary(changes, len(export)))
         source.restrict([*changes.new_text, *changes.new])
         journal = self._read(source)
         if source.rows or changes.new_cells or self._redacted:
@@ -141,7 +141,7 @@ class Update:
         )
         for path in self._path.parent.glob(f"{escape(self._path.name)}.update-*{JOURNAL_SUFFIX}"):
             path.unlink()
-        self._tell(f"{self._path} has {counted(rows, 'review')}.")
+        self._log(f"{self._path} has {counted(rows, 'review')}.")
         return source.bad_rows
 
     def _summary(self, changes: Changes, rows: int) -> str:
@@ -159,7 +159,7 @@ class Update:
             return None
         weights = {self._manifest.weights, source.signature.partition(" ")[0]}
         if len(weights - {NO_WEIGHTS}) > 1:
-            self._tell(f"Note: {self._path} was made with other weights, or another --model.")
+            self._log(f"Note: {self._path} was made with other weights, or another --model.")
         # Other rows or another model get another journal, so none is ever resumed wrongly.
         plan = sha256(source.signature.encode())
         for _, row in source.reviews():

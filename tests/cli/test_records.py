@@ -9,7 +9,7 @@ import pytest
 
 from spacy_acos import AcosError
 from spacy_acos.cli.inputs import add_input_arguments, input_table
-from spacy_acos.cli.options import model_settings, tell
+from spacy_acos.cli.options import log, model_settings
 from spacy_acos.runs.opening import open_source
 from spacy_acos.runs.source import RunOptions
 from spacy_acos.runs.stored import StoredResults
@@ -20,9 +20,7 @@ def read(line):
     parser = ArgumentParser()
     add_input_arguments(parser)
     args = parser.parse_args(shlex.split(line))
-    with open_source(
-        input_table(args, args.file), RunOptions(model_settings(args), tell)
-    ) as source:
+    with open_source(input_table(args, args.file), RunOptions(model_settings(args), log)) as source:
         return [record | {"text": source.text_of(record)} for record in source.records()]
 
 
