@@ -1,9 +1,10 @@
-"""An encoder of BERT's shape over rows of any lengths. Only attention sees padding.
+"""An encoder of BERT's shape over rows of any lengths. Only a GPU's attention sees padding.
 
 transformers' own multiplies the padding too, and holds 384 MB of word embeddings in memory.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from pathlib import Path
 
 import torch
@@ -27,10 +28,13 @@ _LAYER_PARTS = {
 }
 _LINEARS = ("qkv", "mix", "widen", "narrow")
 
+# Each piece's query, key and value -> what it finds among the pieces of its row.
+Attend = Callable[[Tensor], Tensor]
 
-def gelu(x: Tensor) -> Tensor:
+
+def gelu(x: Tensor, *, in_place: bool = False) -> Tensor:
     """torch hands a contiguous tensor to oneDNN, which keeps a kernel for each shape it meets."""
-    return F.gelu(x.mT).mT
+    return (torch.ops.aten.gelu_ if in_place else F.gelu)(x.mT).mT
 
 
 class Gelu(nn.Module):
@@ -45,9 +49,10 @@ class Layer(nn.Module):
         self.mix_norm, self.norm = nn.LayerNorm(width, epsilon), nn.LayerNorm(width, epsilon)
         self.drop = nn.Dropout(0)
 
-    def forward(self, x: Tensor, attend: Callable[[Tensor], Tensor]) -> Tensor:
+    def forward(self, x: Tensor, attend: Attend) -> Tensor:
         x = self.mix_norm(self.drop(self.mix(attend(self.qkv(x)))).add_(x))
-        return self.norm(self.drop(self.narrow(gelu(self.widen(x)))).add_(x))
+        wide = gelu(self.widen(x), in_place=not self.training)
+        return self.norm(self.drop(self.narrow(wide)).add_(x))
 
 
 class _Int8Linear(nn.Module):
@@ -106,23 +111,30 @@ class Encoder(nn.Module):
 
     def forward(self, embedded: Tensor, lengths: Sequence[int]) -> Tensor:
         """(pieces of all the rows, width), in and out."""
-        device, shape = embedded.device, (len(lengths), max(lengths))
-        places = torch.arange(shape[1], device=device).expand(shape)
+        device, longest = embedded.device, max(lengths)
+        places = torch.arange(longest, device=device).expand(len(lengths), -1)
         is_real = places < torch.tensor(lengths, device=device)[:, None]
-        real = is_real.flatten().nonzero()[:, 0]
-        is_padded = len(real) < is_real.numel()
-        # Padding repeats the piece before it, and the mask hides it.
-        padded = is_real.flatten().cumsum(0) - 1
-        mask = is_real[:, None, None] if is_padded else None
-
-        def attend(qkv: Tensor) -> Tensor:
-            qkv = qkv.index_select(0, padded) if is_padded else qkv
-            query, key, value = qkv.view(*shape, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
-            mixed = F.scaled_dot_product_attention(query, key, value, mask)
-            mixed = mixed.transpose(1, 2).reshape(-1, self.width)
-            return mixed.index_select(0, real) if is_padded else mixed
-
+        attend = self._run_by_run(lengths) if embedded.is_cpu else self._padded(is_real)
         x = self.norm(embedded + self.positions[places[is_real]])
         for layer in self.layers:
             x = layer(x, attend)
         return x
+
+    def _run_by_run(self, lengths: Sequence[int]) -> Attend:
+        """Neighbouring rows of one length attend together."""
+        runs = [(len(list(rows)), length) for length, rows in groupby(lengths)]
+        sizes = [rows * length for rows, length in runs]
+        return lambda qkv: torch.cat(list(map(self._attend, qkv.split(sizes), runs)))
+
+    def _padded(self, is_real: Tensor) -> Attend:
+        real, mask = is_real.flatten().nonzero()[:, 0], is_real[:, None, None]
+        # Padding repeats the piece before it, and the mask hides it.
+        padded = is_real.flatten().cumsum(0) - 1
+        return lambda qkv: self._attend(
+            qkv.index_select(0, padded), is_real.shape, mask
+        ).index_select(0, real)
+
+    def _attend(self, qkv: Tensor, shape: Sequence[int], mask: Tensor | None = None) -> Tensor:
+        query, key, value = qkv.view(*shape, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
+        mixed = F.scaled_dot_product_attention(query, key, value, mask)
+        return mixed.transpose(1, 2).reshape(-1, self.width)
