@@ -2,6 +2,7 @@
 
 Each runs in a process of its own, on the same texts. The peers have the default's weights and are
 timed bare, from normalised text to target tokens, while ours go from raw text to `doc._.quads`.
+A second table has whole reviews, against the same sentences with no context.
 """
 
 import json
@@ -17,7 +18,7 @@ import torch
 from spacy.scorer import PRFScore
 
 from research.command import create_parser, markdown_table, run_command
-from research.datasets import sentences
+from research.datasets import load, sentences
 from spacy_acos.corpus.record import Record
 from spacy_acos.doc.char_quad import TERMS, CharQuad
 from spacy_acos.model.checkpoint import FAST, SMALL, Checkpoint
@@ -49,17 +50,18 @@ _GENERATE = {
     "generate, bf16, batch 2048": (torch.bfloat16, 1, 2048),
     "generate, fp32, beam 5, batch 32": (torch.float32, 5, 32),
 }
+_TIMING = [sys.executable, "-m", timing.__name__]
 _CTRANSLATE2 = "CTranslate2, int8"
 _PEERS = {"cpu": [_CTRANSLATE2, *list(_GENERATE)[:1]], "cuda": list(_GENERATE)[1:]}
+_REVIEWS = {"cpu": 100, "cuda": 350}
 
 
 def time_ours(name: str, texts: list[str], args: Namespace, folder: Path) -> dict[str, Any]:
     settings = {"model": args.model, "device": args.device} | _OURS[name]
-    command = [sys.executable, "-m", timing.__name__]
     if name == "fast" and args.device == "cpu":
         # Fills the cache of int8 weights, so that making it is not in the peak memory.
-        _run(command, [settings, texts[:1]])
-    found = _run(command, [settings, texts])
+        _run(_TIMING, [settings, texts[:1]])
+    found = _run(_TIMING, [settings, texts])
     return found | {"results": [list(map(_as_quad, rows)) for rows in found["results"]]}
 
 
@@ -101,9 +103,9 @@ def run_peer(args: Namespace, texts: list[str]) -> dict[str, Any]:
     return timing.measure(read, texts, args.device, warm_all=False)
 
 
-def _run(command: list[str], given: Any) -> dict[str, Any]:
+def _run(command: list[str], given: Any, checkout: Path | None = None) -> dict[str, Any]:
     output = subprocess.run(
-        command, stdout=subprocess.PIPE, check=True, input=json.dumps(given).encode()
+        command, stdout=subprocess.PIPE, check=True, input=json.dumps(given).encode(), cwd=checkout
     )
     return dict(json.loads(output.stdout.splitlines()[-1]))
 
@@ -130,10 +132,31 @@ def speed_rows(timed: dict[str, dict[str, Any]], scored: list[Record]) -> list[l
     return rows
 
 
+def review_rows(names: list[str], args: Namespace) -> list[list[str]]:
+    """Sentences a second in SemEval's restaurant reviews, as they were typed."""
+    reviews = load("semeval-restaurant", "train", args.copies)[0]
+    reviews = reviews[: args.limit or _REVIEWS[args.device]]
+    whole = [review.text for review in reviews]
+    apart = [review.text[start:end] for review in reviews for start, end, _ in review.sentences]
+    runs = {"Whole reviews": (whole, None), "Their sentences apart": (apart, None)}
+    if args.against:
+        runs[f"Whole, in {args.against}"] = whole, args.against
+    rows = [["Sentences/s", *runs]]
+    for name in names:
+        settings = {"model": args.model, "device": args.device} | _OURS[name]
+        rate, *others = (
+            _run(_TIMING, [settings, texts], checkout)["rate"] * len(apart) / len(texts)
+            for texts, checkout in runs.values()
+        )
+        rows.append([name, f"{rate:.1f}", *(f"{x:.1f} ({rate / x:.0%} kept)" for x in others)])
+    return rows
+
+
 def main() -> None:
     parser = create_parser(__doc__)
     parser.add_argument("--model", default="bundled", help="in place of the default")
-    parser.add_argument("--limit", type=int, help="use only this many sentences")
+    parser.add_argument("--limit", type=int, help="use only this many sentences, or reviews")
+    parser.add_argument("--against", type=Path, help="another checkout, to read the reviews too")
     parser.add_argument("--skip", nargs="+", default=[], help="leave out rows with these words")
     parser.add_argument("--only", help=SUPPRESS)
     parser.add_argument("--folder", type=Path, help=SUPPRESS)
@@ -153,6 +176,9 @@ def main() -> None:
                 timed[name] = time_it(name, texts + more * ("beam" not in name), args, Path(folder))
                 print(f"{name}: {timed[name]['rate']:.1f} sentences a second", file=sys.stderr)
     print(markdown_table(speed_rows(timed, scored)), flush=True)
+    if "reviews" not in args.skip:
+        names = [name for name in (SMALL, FAST, "default") if name in timed]
+        print("", markdown_table(review_rows(names, args)), sep="\n", flush=True)
     if "accuracy" not in args.skip:
         print("", markdown_table(accuracy_rows(args.copies, args.device)), sep="\n")
 
