@@ -45,6 +45,14 @@ def test_int8_is_close_and_blind_to_other_rows(signed, few_rows):
     assert torch.equal(linear(x)[3:4], linear(x[3:4]))
 
 
+@pytest.mark.parametrize("few_rows", [True, False])
+def test_inputs_round_to_the_nearest_step_and_the_bias_is_added(few_rows):
+    identity = torch.eye(4, dtype=torch.int8)
+    linear = int8.Int8Linear(identity, torch.ones(4), signed=True, few_rows=few_rows)
+    found = linear(torch.tensor([[-254, 253.2, -3.2, 0.8]]), torch.full((4,), 0.5))
+    assert found[0].tolist() == pytest.approx([-253.5, 254.5, -3.5, 0.5])
+
+
 @pytest.mark.parametrize(
     ("name", "operation", "message"),
     [
