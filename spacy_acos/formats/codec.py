@@ -7,9 +7,8 @@ from typing import Any, cast
 from ..doc.char_quad import ELEMENTS, TERMS, CharQuad, Range
 from ..doc.notes import Note
 from ..errors import AcosError
-from ..text.align import nearest, nearest_span, nearest_words, occurrences, place
+from ..text.align import complete, nearest, nearest_span, nearest_words, occurrences, place
 from ..text.normalize import Passage, normalize
-from ..text.terms import complete
 from .grammar import Grammar
 from .protocol import Format, Terms, with_defaults
 from .scheme import Scheme

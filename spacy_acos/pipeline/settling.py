@@ -1,5 +1,6 @@
 """After the model: what a review's layout says, applied to the quads of its windows."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
@@ -9,15 +10,14 @@ from ..doc.char_quad import CharQuad, Range, contains, extent, overlap
 from ..doc.storage import Window
 from ..formats.codec import ParsedTarget
 from ..model.extractor import Request
-from ..text.layout import Layout, Point
-from ..text.layout.marks import NEGATIVE, NEUTRAL, POSITIVE
-from ..text.layout.words import (
+from ..text.layout.lexicon import (
     is_opinion_alone,
     is_plain_verdict,
     is_unreal,
     plain_words,
     without_article,
 )
+from ..text.layout.marks import NEGATIVE, NEUTRAL, POSITIVE, Layout, LayoutPoint
 from ..text.normalize import normalize
 
 _VERDICTS = {POSITIVE: "great", NEUTRAL: "okay", NEGATIVE: "terrible"}
@@ -25,20 +25,21 @@ _VERDICTS = {POSITIVE: "great", NEUTRAL: "okay", NEGATIVE: "terrible"}
 # length goes against its side.
 _SURE_OF_TERMS, _SURE_AGAINST_SIDE = 0.3, 0.6
 _LONGEST_NAME, _SHORTEST_CLAUSE = 3, 4
+_CLAUSE_MARK = re.compile("[,;，]")
 
 
 class Probe(NamedTuple):
     """A point as a sentence, such as "battery was terrible", from which the model can tell its
     category, and whether its subject is only a name."""
 
-    point: Point
+    point: LayoutPoint
     text: str
     # Where the point's own words are in it.
     subject: Range | None
     opinion: Range | None
 
     @classmethod
-    def of(cls, point: Point, text: str) -> "Probe":
+    def of(cls, point: LayoutPoint, text: str) -> "Probe":
         subject, opinion = (text[slice(*chars)] if chars else "" for chars in point[:2])
         chars = (0, len(subject)) if subject else None
         if point.sentiment:
@@ -71,7 +72,7 @@ class Review:
         subjects = (point.subject for point in self._layout.points if point.subject)
         names = {without_article(self._text, subject) for subject in subjects}
         for point in self._layout.points:
-            chars = point.opinion or extent(filter(None, point[:2]))
+            chars = point.opinion or point.chars
             at = bisect_right(self._windows, chars[0], key=attrgetter("end"))
             for window in self._windows[at : at + 1]:
                 is_read = not point.opinion and any(_reads(x, chars, names) for x in window.quads)
@@ -88,43 +89,33 @@ class Review:
         if not found:
             return
         best, name = found[0], subject and without_article(self._text, subject)
-        is_name = (
-            name and best.aspect == name and not (best.opinion and overlap(best.opinion, name))
-        )
+        is_name = name and best.aspect == name and not _is_opinion_in(best, name)
         # As in "Nice view 5/5" and "runs narrow", which are more than a name.
-        own = [
-            x
-            for x in found
-            if not is_name and subject and x.opinion and contains(subject, x.opinion)
-        ]
+        own = [x for x in found if subject and x.opinion and contains(subject, x.opinion)]
+        own = [] if is_name else own
         if name and len(self._text[slice(*name)].split()) > _LONGEST_NAME:
             name = best.aspect
-        if sentiment is None:
-            ticked = (x._replace(aspect=name or x.aspect) for x in found if x not in own)
-            window.quads = list(ticked) or window.quads
-        elif opinion:
+        if sentiment is None:  # A ticked box.
+            ticked = [x._replace(aspect=name or x.aspect) for x in found if x not in own]
+            window.quads = ticked or window.quads
+        elif opinion:  # A rating.
             replaced = [opinion] if own or not subject else [opinion, subject]
             aspect = own[0].aspect if own else name
             window.quads = [x for x in window.quads if not _rests_on(x, replaced)]
             window.quads.append(best._replace(aspect=aspect, opinion=opinion, sentiment=sentiment))
-        elif subject:
-            is_opinion = is_opinion_alone(self._text[slice(*subject)]) or not name
-            bare = best._replace(aspect=name, opinion=None, sentiment=sentiment)
-            if is_opinion:
-                bare = bare._replace(aspect=None, opinion=subject)
-            is_read = any(x.opinion and overlap(x.opinion, subject) for x in window.quads)
-            if (is_name and not is_opinion) or not is_read:
-                self._put(window, subject, own or [bare])
+        elif subject:  # A list's item.
+            name = None if is_opinion_alone(self._text[slice(*subject)]) else name
+            bare = best._replace(
+                aspect=name, opinion=None if name else subject, sentiment=sentiment
+            )
+            if (is_name and name) or not any(_is_opinion_in(x, subject) for x in window.quads):
+                window.quads = (own or [bare]) + self._beside(subject, window)
 
-    def _put(self, window: Window, item: Range, quads: list[CharQuad]) -> None:
-        """In place of the model's own for a list's item."""
+    def _beside(self, item: Range, window: Window) -> list[CharQuad]:
+        """The window's quads that are not about the item."""
         around = self._text[window.start : item[0]] + self._text[item[1] : window.end]
-        is_whole = not plain_words(around)
-        window.quads = quads + [
-            quad
-            for quad in window.quads
-            if not (any(overlap(item, x) for x in quad.ranges) if quad.ranges else is_whole)
-        ]
+        quads = (quad for quad in window.quads if quad.ranges or plain_words(around))
+        return [quad for quad in quads if not any(overlap(item, x) for x in quad.ranges)]
 
     def finish(self) -> None:
         for window in self._windows:
@@ -161,9 +152,13 @@ class Review:
         self._windows[:] = joined
 
 
+def _is_opinion_in(quad: CharQuad, chars: Range) -> bool:
+    return bool(quad.opinion and overlap(quad.opinion, chars))
+
+
 def _reads(quad: CharQuad, item: Range, names: set[Range]) -> bool:
     """Whether it shows that an item is more than a name. One item is no opinion on the next."""
-    if not (quad.aspect and quad.opinion and overlap(quad.opinion, item)) or quad.aspect in names:
+    if not quad.aspect or quad.aspect in names or not _is_opinion_in(quad, item):
         return False
     return quad.score >= _SURE_OF_TERMS or not contains(item, quad.aspect)
 
@@ -174,6 +169,6 @@ def _rests_on(quad: CharQuad, ranges: list[Range]) -> bool:
 
 
 def _clause(text: str, term: Range, within: Range) -> str:
-    start = max(text.rfind(mark, within[0], term[0]) + 1 for mark in ",;，")
-    ends = (text.find(mark, term[1], within[1]) for mark in ",;，")
-    return text[max(start, within[0]) : min((end for end in ends if end >= 0), default=within[1])]
+    before, after = text[within[0] : term[0]], text[term[1] : within[1]]
+    said = text[max(term[0], within[0]) : min(term[1], within[1])]
+    return _CLAUSE_MARK.split(before)[-1] + said + _CLAUSE_MARK.split(after)[0]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ..errors import AcosError
-from ..text.layout.words import is_plain_verdict
+from ..text.layout.lexicon import is_plain_verdict
 from .cells import Row, UnreadFormula, ends_sentence, is_blank, is_error_cell, is_figure, words_of
 from .names import leaves, quoted
 from .parts import is_title_name, may_name_a_product, sides_by_heading

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ..text.layout.words import Certainty, heading_of
+from ..text.layout.lexicon import Certainty, heading_of
 from .vocabulary import REVIEW_WORDS, Vocabulary
 
 _TITLE_WORDS = (

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, starmap
 from operator import itemgetter
 
 import regex
@@ -16,9 +16,12 @@ from .markup import shown
 from .noise import has_words
 from .symbols import symbol_edits
 
+# The scripts with no spaces between words. In the first, each character is read as a word.
+HAN_AND_KANA = r"\p{Han}\p{Hiragana}\p{Katakana}"
+SOUTHEAST_ASIAN = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
 _QUOTES = str.maketrans("‘’‚‛´ʼ“”„‟", "''''''\"\"\"\"")
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
-_WORD = regex.compile(rf"``|''|[\w--[{_UNSPACED}]]+|\S", regex.V1)
+_WORD = regex.compile(rf"``|''|[\w--[{HAN_AND_KANA}]]+|\S", regex.V1)
 _ASCII_WORD = re.compile(r"``|''|\w+|[!-~]")
 # \X counts back through a whole run of flags for each, and NFKC is quadratic in piled-up accents.
 _CLUSTER = regex.compile(r"\p{Regional_Indicator}{1,2}|\X")
@@ -50,7 +53,7 @@ class Passage:
 
     @property
     def extent(self) -> Range:
-        return self.chars((0, len(self.words)))
+        return self.offsets[0][0], self.offsets[-1][1]
 
     def chars(self, words: Range) -> Range:
         return self.offsets[words[0]][0], self.offsets[words[1] - 1][1]
@@ -69,7 +72,7 @@ class Passage:
         return Passage(self.words[start:end], self.offsets[start:end])
 
     def respell(self, spell: Callable[[str], str]) -> "Passage":
-        return replace(self, words=list(map(spell, self.words)))
+        return Passage(list(map(spell, self.words)), self.offsets)
 
     @property
     def has_content(self) -> bool:
@@ -82,7 +85,7 @@ def normalize(text: str, offset: int = 0) -> Passage:
     page = shown(text)
     worded = page.apply(symbol_edits(page.text))
     words, ranges = _cut(worded.text)
-    origins = (worded.origin(*chars) for chars in ranges)
+    origins = starmap(worded.origin, ranges) if worded.origins else ranges
     return Passage(words, [(start + offset, end + offset) for start, end in origins])
 
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 import regex
 
 from ..doc.char_quad import Range
-from .rewriting import Edit
+from .markup import Edit
 
 # Stands on each side of an emoji's name, and is one piece to T5.
 _EMOJI_MARK = "*"

@@ -14,11 +14,13 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
+from .normalize import HAN_AND_KANA, SOUTHEAST_ASIAN
+
 # A run is cut after this many characters that are no letter or digit, or this many in all.
 _MOST_MARKS = 100
 _MOST_CHARS = 2000
 _LONG_RUN = re.compile(rf"(?<!\S)\S{{{_MOST_MARKS + 1},}}")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_UNSPACED = regex.compile(f"[{HAN_AND_KANA}{SOUTHEAST_ASIAN}]")
 _LETTER_OR_REST = regex.compile(
     rf"{_UNSPACED.pattern}\p{{M}}*|\p{{Po}}(?<![!-~])|(?:(?!{_UNSPACED.pattern})(?:[!-~]|\P{{Po}}))+"
 )

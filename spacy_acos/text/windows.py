@@ -10,9 +10,8 @@ from operator import attrgetter
 import catalogue
 from spacy.tokens import Doc, Span
 
-from .markup import markup_edits
+from .markup import Edit, markup_edits
 from .normalize import Passage, normalize
-from .rewriting import Edit
 from .sentences import sentence_starts
 
 SpanGetter = Callable[[list[Doc]], list[list[Span]]]
@@ -46,9 +45,10 @@ def _annotated_sentences(doc: Doc) -> Iterator[Span]:
 
 
 def _sentences(doc: Doc) -> Iterator[Span]:
-    tokens = {token.idx: token.i for token in doc}
+    starts = sentence_starts(doc.text)
+    tokens = {token.idx: token.i for token in doc} if starts else {}
     first, label = 0, ""
-    for start in sentence_starts(doc.text):
+    for start in starts:
         if start in tokens:
             yield Span(doc, first, tokens[start], label)
             first, label = tokens[start], ""

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_acos.text.layout import Side, find_layout
-from spacy_acos.text.layout.words import heading_of
+from spacy_acos.text.layout.lexicon import heading_of
 from spacy_acos.text.normalize import normalize
 
 SIGNS = {"positive": "+", "neutral": "~", "negative": "-", None: "?"}

@@ -8,8 +8,8 @@ from math import exp
 
 from ...doc.char_quad import CharQuad, Range
 from ...formats.scheme import Scheme
+from ...text.align import complete
 from ...text.normalize import Passage
-from ...text.terms import complete
 from ..generation import Hypothesis
 from ..spec import ModelSpec
 

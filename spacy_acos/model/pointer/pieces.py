@@ -13,7 +13,7 @@ from sentencepiece import SentencePieceProcessor
 
 from ...doc.char_quad import Range
 from ...errors import AcosError
-from ...text.normalize import Passage
+from ...text.normalize import SOUTHEAST_ASIAN, Passage
 from ..hub import PIECES_FILE
 
 # XLM-R's special pieces. Its other ids are one above SentencePiece's.
@@ -22,8 +22,8 @@ START, END, _UNKNOWN = 0, 2, 3
 _PIECES_TOGETHER = 144
 # The sentence before such a group is read again as its context, unless it is longer than this.
 _CONTEXT_PIECES = 32
-# These scripts put no spaces between words, so a term may start at any letter.
-_UNSPACED = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+# A passage has whole runs of these letters as words, and a term may start at any of them.
+_UNSPACED = regex.compile(f"[{SOUTHEAST_ASIAN}]")
 _UNSPACED_PART = regex.compile(rf"(?={_UNSPACED.pattern})\X|(?:(?!{_UNSPACED.pattern})\X)+")
 _CLOSING_MARKS = set(".,!?;:)")
 # The pieces have nothing for these.

@@ -1,22 +1,20 @@
 """A review's plain structure, read by rule: pros and cons, ratings, tick boxes and translations."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from ...doc.char_quad import Range, extent
-from ..markup import shown
+from ...doc.char_quad import Range
+from ..markup import Rewritten, markup_edits
 from ..normalize import Passage
-from ..rewriting import Rewritten
+from .lexicon import is_placeholder
 from .lists import find_lists
-from .marks import Layout, Point, Side
+from .marks import Layout, Side
 from .ratings import find_ratings
 from .ticks import find_ticks
-from .words import is_placeholder
 
-__all__ = ["Layout", "Point", "Side", "find_layout", "without_skipped"]
+__all__ = ["Layout", "Side", "find_layout", "without_skipped"]
 
 _TRANSLATED = re.compile(
     r"\((?:translated by google|von google übersetzt|übersetzt von google|traduit par google"
@@ -38,7 +36,7 @@ def find_layout(text: str, columns: Sequence[Side] = ()) -> Layout:
     for chars, sentiment in [*columns, ((len(text), len(text)), None)]:
         for (start, end), side in (((reached, chars[0]), None), (chars, sentiment)):
             if (part := text[start:end]).strip():
-                page = _with_bullets(shown(part), part)
+                page = _shown_with_bullets(part)
                 layout.add(_find(page.text, side), partial(_origin, page, start))
         reached = max(reached, chars[1])
     return layout
@@ -55,72 +53,51 @@ def _origin(page: Rewritten, offset: int, chars: Range) -> Range:
     return start + offset, end + offset
 
 
-def _with_bullets(page: Rewritten, source: str) -> Rewritten:
+def _shown_with_bullets(text: str) -> Rewritten:
     """Markup shows a list's item as a paragraph, which would end its heading's hold."""
-    items = {item.start() for item in _LIST_ITEM.finditer(source)}
-    if not (items and page.origins):
-        return page
-    chars = list(page.text)
-    for at, (before, origin) in enumerate(zip(page.origins, page.origins[1:], strict=False), 1):
-        if origin == before and origin[0] in items:
-            chars[at] = "▪"
-    return page._replace(text="".join(chars))
+    return Rewritten(text).apply(
+        edit._replace(replacement="\n▪") if _LIST_ITEM.match(text, edit.start) else edit
+        for edit in markup_edits(text)
+    )
 
 
 def _find(text: str, column: str | None) -> Layout:
     if len(text) <= _LONGEST_PLACEHOLDER and not column and is_placeholder(text, None):
         return Layout(skipped=[(0, len(text))])
-    layout = Layout()
-    for find in (_find_original, find_ticks, find_ratings):
-        found = find(text)
-        layout.add(found, lambda chars: chars)
-        text = _blanked(text, found.skipped)
-    lists = find_lists(text, column)
-    rated = _merged(extent(filter(None, point[:2])) for point in layout.points)
-    lists.points = [x for x in lists.points if x.subject and not _touches(rated, x.subject)]
-    layout.add(lists, lambda chars: chars)
+    layout = Layout(skipped=_untranslated(text))
+    layout.add(find_ticks(_blanked(text, layout.skipped)))
+    text = _blanked(text, layout.skipped)
+    layout.points += find_ratings(text)
+    lists, taken = find_lists(text, column), _characters(x.chars for x in layout.points)
+    lists.points = [x for x in lists.points if taken.isdisjoint(range(*x.chars))]
+    layout.add(lists)
     return layout
 
 
-def _find_original(text: str) -> Layout:
-    """Google puts its translation before the original, or after it."""
+def _untranslated(text: str) -> list[Range]:
+    """All but Google's translation, which it puts before the original or after it."""
     if not (translated := _TRANSLATED.search(text)):
-        return Layout()
-    original = _ORIGINAL.search(text, translated.end())
-    if original:
-        return Layout(skipped=[translated.span(), (original.start(), len(text))])
-    has_translation = text[translated.end() :].strip()
-    return Layout(skipped=[(0, translated.end()) if has_translation else translated.span()])
+        return []
+    if original := _ORIGINAL.search(text, translated.end()):
+        return [translated.span(), (original.start(), len(text))]
+    return [(0, translated.end()) if text[translated.end() :].strip() else translated.span()]
+
+
+def _characters(ranges: Iterable[Range]) -> set[int]:
+    return {at for chars in ranges for at in range(*chars)}
 
 
 def _blanked(text: str, ranges: list[Range]) -> str:
-    chars = list(text) if ranges else []
-    for start, end in ranges:
-        chars[start:end] = " " * (end - start)
-    return "".join(chars) or text
-
-
-def _touches(ranges: Sequence[Range], chars: Range) -> bool:
-    """The ranges are in order, and do not overlap."""
-    at = bisect_left(ranges, (chars[1],))
-    return at > 0 and ranges[at - 1][1] > chars[0]
-
-
-def _merged(ranges: Iterable[Range]) -> list[Range]:
-    merged: list[Range] = []
-    for chars in sorted(ranges):
-        merged.append(
-            extent([merged.pop(), chars]) if merged and chars[0] < merged[-1][1] else chars
-        )
-    return merged
+    blank = _characters(ranges)
+    return "".join(" " if at in blank else x for at, x in enumerate(text)) if blank else text
 
 
 def without_skipped(passages: list[Passage], layout: Layout) -> Iterator[Passage]:
-    is_skipped = partial(_touches, _merged(layout.skipped))
+    skipped = _characters(layout.skipped)
     for passage in passages:
         start = 0
-        for skips, run in groupby(passage.offsets, is_skipped):
+        for is_kept, run in groupby(skipped.isdisjoint(range(*x)) for x in passage.offsets):
             end = start + len(list(run))
-            if not skips:
+            if is_kept:
                 yield passage.part(start, end)
             start = end

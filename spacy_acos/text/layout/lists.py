@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import regex
 
 from ...doc.char_quad import Range, stripped
-from ..sentences import sentence_starts
-from .marks import NEGATIVE, POSITIVE, Layout, Point, Side
-from .words import Certainty, Heading, heading_of, is_placeholder, plain_words, word_set
+from ..sentences import LINE, sentence_ranges
+from .lexicon import Certainty, Heading, heading_of, is_placeholder, plain_words, word_set
+from .marks import NEGATIVE, POSITIVE, Layout, LayoutPoint, Side
 
 _RULE = re.compile(r"[-–—=_*~#]{3,}")
-_LINE = re.compile(r"\S(?:[^\n\r\v\f\x85\u2028\u2029]*\S)?")
 _BULLET = regex.compile(
     r"""(?:
         (?P<mixed>[(\[]?(?:\+\ ?/?\ ?-|-/\+|±)[)\]]?)
@@ -42,7 +40,7 @@ _ITEM_BREAK = re.compile(r"(?<!\d),|,(?!\d)|[;，、；•|]|\s[/+]\s")
 _ASIDE_START = re.compile(r"\s[-–—]\s|[!(]|\.\.|\s(?=but\b|except|apart from|other than)")
 _EXCEPTION = re.compile(r"\W*(?:but|except|apart|other|just|only|maybe|perhaps)\b", re.IGNORECASE)
 _AND = re.compile(r"\s(?:and|&|und|et|y|e|en|и)\s")
-_EDGES = regex.compile(r"^[\s\p{P}\p{S}]*+(?P<item>.*[^\s\p{P}\p{S}])", regex.DOTALL)
+_EDGES = regex.compile(r"[\s\p{P}\p{S}]*+(?P<item>.*[^\s\p{P}\p{S}])", regex.DOTALL)
 _LONGEST_ITEM, _LONGEST_UNSPACED_ITEM = 6, 40
 # With one of these it is a clause, which the model reads well enough.
 _CLAUSE_WORDS = word_set(
@@ -87,7 +85,7 @@ def find_lists(text: str, column: str | None) -> Layout:
 
 
 def _parts(text: str) -> list[_Part]:
-    lines = [line.span() for line in _LINE.finditer(text) if not _RULE.fullmatch(line[0])]
+    lines = [line.span() for line in LINE.finditer(text) if not _RULE.fullmatch(line[0])]
     found = [list(_headings(text, *line)) for line in lines]
     sides = {heading.sentiment for line in found for _, heading, _ in line}
     parts, reached = [], 0
@@ -195,8 +193,8 @@ def _ends_list(text: str, part: _Part, last: _Part, is_inline: bool, is_between:
 
 
 def _add_side(layout: Layout, text: str, part: _Part, sentiment: str, is_whole: bool) -> None:
-    starts = (part.start + at for at in sentence_starts(text[part.start : part.end]))
-    for start, end in pairwise([part.start, *starts, part.end]):
+    for chars in sentence_ranges(text[part.start : part.end]):
+        start, end = (part.start + at for at in chars)
         if start > part.start and not is_whole and _SUMMING_UP.match(text, start, end):
             return
         clauses = _split(text, (start, end), _ITEM_BREAK)
@@ -209,7 +207,7 @@ def _add_side(layout: Layout, text: str, part: _Part, sentiment: str, is_whole: 
             layout.sides.append(Side((opening[1], end), sentiment))
             continue
         layout.sides.append(Side((start, end), sentiment))
-        layout.points += [Point(item, None, sentiment) for item in _items(text, clauses)]
+        layout.points += [LayoutPoint(item, None, sentiment) for item in _items(text, clauses)]
 
 
 def _items(text: str, clauses: list[Range]) -> Iterator[Range]:
@@ -217,13 +215,10 @@ def _items(text: str, clauses: list[Range]) -> Iterator[Range]:
     groups = [_split(text, clause, _AND) for clause in clauses]
     short = [group for group in groups if all(_is_item(text[a:b]) for a, b in group)]
     for start, end in (item for group in short if 2 * len(short) > len(groups) for item in group):
-        found = _EDGES.match(text[start:end])
+        found = _EDGES.match(text, start, end)
         if found and not _ASIDES.issuperset(plain_words(found["item"])):
-            end = start + found.end("item")
-            yield (
-                start + found.start("item"),
-                end + ("(" in found["item"] and text[end : end + 1] == ")"),
-            )
+            is_closed = "(" in found["item"] and text.startswith(")", found.end())
+            yield found.start("item"), found.end() + is_closed
 
 
 def _is_item(item: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...doc.char_quad import Range
+from ...doc.char_quad import Range, extent
 
 POSITIVE, NEUTRAL, NEGATIVE = "positive", "neutral", "negative"
 
@@ -16,7 +16,7 @@ class Side(NamedTuple):
     sentiment: str
 
 
-class Point(NamedTuple):
+class LayoutPoint(NamedTuple):
     """An opinion that the layout gives, whether or not the model sees it.
 
     A list's item has no `opinion`, and a ticked box has no `sentiment`. A rating has both.
@@ -26,18 +26,22 @@ class Point(NamedTuple):
     opinion: Range | None
     sentiment: str | None
 
+    @property
+    def chars(self) -> Range:
+        return extent(filter(None, (self.subject, self.opinion)))
+
 
 @dataclass
 class Layout:
     # Headings, placeholders, unticked boxes, and the original of a translation.
     skipped: list[Range] = field(default_factory=list)
     sides: list[Side] = field(default_factory=list)
-    points: list[Point] = field(default_factory=list)
+    points: list[LayoutPoint] = field(default_factory=list)
 
-    def add(self, other: "Layout", move: Callable[[Range], Range]) -> None:
+    def add(self, other: "Layout", move: Callable[[Range], Range] = lambda x: x) -> None:
         self.skipped += [move(chars) for chars in other.skipped if chars[0] < chars[1]]
         self.sides += [Side(move(chars), sentiment) for chars, sentiment in other.sides]
         self.points += [
-            Point(subject and move(subject), opinion and move(opinion), sentiment)
+            LayoutPoint(subject and move(subject), opinion and move(opinion), sentiment)
             for subject, opinion, sentiment in other.points
         ]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import regex
 
 from ...doc.char_quad import Range
-from .marks import NEGATIVE, NEUTRAL, POSITIVE, Layout, Point
-from .words import plain_words, word_set
+from .lexicon import plain_words, word_set
+from .marks import NEGATIVE, NEUTRAL, POSITIVE, LayoutPoint
 
 _NUMBERS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 _STARS = r"(?:\ ?(?:stars?|sternen?|étoiles?|estrellas?|estrelas?|stelle|sterren)\b)"
@@ -72,7 +72,7 @@ _NOT_LABELS = word_set(
     bis le du depuis el desde dia em il op"""
 )
 # "Ordered", but not "Speed".
-_PAST = re.compile(r"(?!recommended)\w{3,}[^e]ed")
+_PAST = re.compile(r"\w{3,}[^e]ed")
 # A high figure for one of these is no praise.
 _NOT_GRADES = word_set("pain anxiety nausea difficulty spiciness")
 # After a rating. Any other word may be what is counted, as in "4 out of 5 dentists".
@@ -85,6 +85,7 @@ _WHOLE = word_set(
     stars grade note nota gesamt fazit bewertung globale general geral итог оценка"""
 )
 _NOT_IN_NAMES = word_set("i we it would stars je j moi cela note ich wir es nur sterne doy dou ik")
+_CHINESE_GIVE = "给"
 _LONGEST_LABEL, _FARTHEST = 4, 80
 
 
@@ -103,14 +104,13 @@ class _Label(NamedTuple):
         return None if self.is_marked and len(self.words) == 1 else _GIVEN.search(self.text)
 
 
-def find_ratings(text: str) -> Layout:
-    layout, reached = Layout(), 0
+def find_ratings(text: str) -> list[LayoutPoint]:
+    points, reached = [], 0
     matches = list(_RATING.finditer(text)) if _MAY_HOLD_ONE.search(text) else []
     # "Food: 4 Service: 5" is a form's, and "Adults: 2 Children: 1" is not.
     figures = [x for x in matches if x["figure"]]
-    if len(figures) < 2 or not any(
-        _RATED.search(text, max(x.start() - 30, 0), x.start()) for x in figures
-    ):
+    is_form = any(_RATED.search(text, max(x.start() - 30, 0), x.start()) for x in figures)
+    if len(figures) < 2 or not is_form:
         matches = [x for x in matches if not x["figure"]]
     for at, match in enumerate(matches):
         # "★★★★★ (5/5)" says one thing.
@@ -122,9 +122,9 @@ def find_ratings(text: str) -> Layout:
             continue
         if _stands_as_rating(match, label, following, len(matches)):
             sentiment = NEGATIVE if share < 0.5 else NEUTRAL if share <= 0.6 else POSITIVE
-            layout.points.append(Point(subject := _subject(match, label), match.span(), sentiment))
+            points.append(LayoutPoint(subject := _subject(match, label), match.span(), sentiment))
             reached = max(match.end(), subject[1] if subject else 0)
-    return layout
+    return points
 
 
 def _share(match: re.Match[str]) -> float | None:
@@ -169,7 +169,7 @@ def _stands_as_rating(
         # A single star is as often a bullet.
         is_opening = not match.start() and stars > 1 and count == 1
         is_listed = bool(label.words) and (label.is_marked or count > 1) and ends_entry
-        return stars == 5 or "★☆" in row or is_opening or is_listed
+        return stars == 5 or is_opening or is_listed
     if match["points"] or match["figure"]:
         return label.is_marked or (not after and 0 < len(label.text) <= _LONGEST_LABEL)
     if match["stars"] or (match["vague"] and not match["unit"]):
@@ -177,11 +177,8 @@ def _stands_as_rating(
     is_extreme = match["scale"] == "10" and match["value"] in ("0", "10", "11")
     is_announced = label.is_marked or is_extreme or label.given
     is_counted = after == "of" or re.search("[^s]s$", after)
-    return (
-        ends_entry
-        or after in _FOLLOWERS
-        or bool(match["unit"] or (is_announced and not is_counted))
-    )
+    has_own_end = ends_entry or after in _FOLLOWERS or match["unit"]
+    return bool(has_own_end or (is_announced and not is_counted))
 
 
 def _rules_out(label: _Label, match: re.Match[str]) -> bool:
@@ -204,6 +201,5 @@ def _subject(match: re.Match[str], label: _Label) -> Range | None:
         start, end = label.start, label.start + len(label.text)
     words = plain_words(text[start:end])
     is_name = len(words) <= _LONGEST_LABEL + 1 and _NOT_IN_NAMES.isdisjoint(words)
-    return (
-        (start, end) if is_name and not _WHOLE.issuperset(words) and "给" not in words[0] else None
-    )
+    is_whole = _WHOLE.issuperset(words) or _CHINESE_GIVE in words[0]
+    return (start, end) if is_name and not is_whole else None

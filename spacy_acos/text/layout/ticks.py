@@ -5,7 +5,7 @@ import re
 import regex
 
 from ...doc.char_quad import Range
-from .marks import Layout, Point
+from .marks import Layout, LayoutPoint
 
 _EMPTY = r"[☐□▢◻⬜🔲🔳○◯⚪❏]|\[[ _]?\]|\( \)"
 _TICKED = r"[☑☒✅✔✓✗✘■◼⬛●◉⚫🔘🗹❎]|[\[(] ?[xX✓✔•] ?[\])]|\(\*\)|(?<![^\n])•"
@@ -39,7 +39,7 @@ def find_ticks(text: str) -> Layout:
             reached = x.start()
         layout.skipped.append((box.start(), reached if box["empty"] else box.end()))
         if not box["empty"] and (option := _words(text, box.end(), reached)):
-            layout.points.append(Point(heading, option, None))
+            layout.points.append(LayoutPoint(heading, option, None))
     return layout
 
 
