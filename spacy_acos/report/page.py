@@ -1,7 +1,6 @@
 """The page: its data, styles and scripts in one file that works offline."""
 
 import json
-from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -12,9 +11,9 @@ from .asked import Asked
 from .periods import MOST_PERIODS, count_periods, split_time
 from .reviews import PIECES
 from .statistics import LEAST_REVIEWS
-from .subjects import POLARITIES, REQUEST, Subject
+from .subjects import Opinions, Subject
 from .summary import Json, stars_of
-from .wording import category_name
+from .wording import category_name, stars_text
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _STYLES = ("page", "charts", "reviews", "print")
@@ -26,28 +25,18 @@ _SCRIPTS = (
 )
 # A chart with more periods than this could not be read.
 _MOST_CHARTED = 400
-_SIDES = (*POLARITIES, REQUEST)
 
 
 def render_page(analysis: Analysis, summary: Json, title: str) -> bytes:
-    # Each value becomes bytes on its own, since one emoji makes a string four times as large.
-    data = _as_json(_data(analysis, summary, title))
-    before, after = (
-        part.format(
-            title=escape(title),
-            style="\n".join(_template(f"{name}.css") for name in _STYLES),
-            script="\n".join(_template(f"{name}.js") for name in _SCRIPTS),
-        ).encode(errors="replace")
-        for part in _template("page.html").split("{data}")
+    data = json.dumps(_data(analysis, summary, title), ensure_ascii=False, separators=(",", ":"))
+    page = _template("page.html").format(
+        title=escape(title),
+        style="\n".join(_template(f"{name}.css") for name in _STYLES),
+        script="\n".join(_template(f"{name}.js") for name in _SCRIPTS),
+        # With no "<", nothing in the data can end its script element.
+        data=data.replace("<", r"\u003c"),
     )
-    # With no "<", nothing in the data can end its script element.
-    return before + data.replace(b"<", rb"\u003c") + after
-
-
-def _as_json(value: Any) -> bytes:
-    if isinstance(value, dict):
-        return b"{%b}" % b",".join(b"%b:%b" % (_as_json(k), _as_json(v)) for k, v in value.items())
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+    return page.encode(errors="replace")
 
 
 def _template(name: str) -> str:
@@ -57,10 +46,6 @@ def _template(name: str) -> str:
 def _data(analysis: Analysis, summary: Json, title: str) -> Json:
     """What the scripts read. It has a list for each field, which is small and quick to parse."""
     columns, reviews = analysis.columns, analysis.reviews
-    opinions, schemes = analysis.opinions, _schemes(analysis)
-    categories = sorted(set(opinions.categories) - {""}, key=lambda n: (n.casefold(), n))
-    labels = sorted({label for scheme in schemes.values() for label in scheme}, key=category_name)
-    sentiments = sorted(set(opinions.sentiments))
     topics = [*(analysis.topics or []), *analysis.requests]
     return {
         "title": title,
@@ -74,7 +59,7 @@ def _data(analysis: Analysis, summary: Json, title: str) -> Json:
             "text": [review.text for review in reviews],
             "isRead": [int(review.is_read) for review in reviews],
             "isChecked": [int(review.is_checked) for review in reviews],
-            "scheme": _places((review.cells.get("domain", "") for review in reviews), schemes),
+            "domain": _coded([review.cells.get("domain", "") for review in reviews]),
             "id": columns.ids,
             "stars": columns.stars,
             "date": [day and day.isoformat() for day in columns.date.days],
@@ -84,14 +69,8 @@ def _data(analysis: Analysis, summary: Json, title: str) -> Json:
             for c in columns.groups
         ],
         "kept": [{"name": name, "cells": cells} for name, cells in columns.kept.items()],
-        "polarities": _SIDES,
-        "labels": [{"label": label, "name": category_name(label)} for label in labels],
-        "schemes": [
-            {"domain": d, "labels": sorted(_places(x, labels))} for d, x in schemes.items()
-        ],
-        "categoryNames": categories,
-        "sentiments": sentiments,
-        "quads": _quads(analysis, categories, labels, sentiments),
+        "schemes": _schemes(analysis),
+        "quads": _quads(analysis.opinions),
         "asked": [_asked(topic, analysis) for topic in analysis.asked],
         "topics": [_subject(topic, analysis) for topic in topics],
         "categories": [_subject(category, analysis) for category in analysis.categories],
@@ -102,8 +81,8 @@ def _data(analysis: Analysis, summary: Json, title: str) -> Json:
     }
 
 
-def _schemes(analysis: Analysis) -> dict[str, set[str]]:
-    """By domain, the categories to which an opinion can be moved."""
+def _schemes(analysis: Analysis) -> Json:
+    """By domain, the labels to which an opinion can be moved, each with its name."""
     domains = [review.cells.get("domain", "") for review in analysis.reviews]
     schemes: dict[str, set[str]] = {domain: set() for domain in domains}
     for review, label in zip(analysis.opinions.reviews, analysis.opinions.labels, strict=True):
@@ -111,24 +90,22 @@ def _schemes(analysis: Analysis) -> dict[str, set[str]]:
     for domain, used in schemes.items():
         for known in (analysis.known_labels, KINDS if domain == "general" else ()):
             used.update(known if used <= set(known) else ())
-    return schemes
+    ordered = {domain: sorted(used, key=category_name) for domain, used in schemes.items()}
+    return {domain: [(x, category_name(x)) for x in labels] for domain, labels in ordered.items()}
 
 
-def _places(values: Iterable[str], names: Iterable[str]) -> list[int]:
-    places = {name: place for place, name in enumerate(names)}
-    return [places.get(value, -1) for value in values]
+def _coded(values: list[str]) -> Json:
+    places = {value: place for place, value in enumerate(dict.fromkeys(values))}
+    return {"values": list(places), "places": [places[value] for value in values]}
 
 
-def _quads(
-    analysis: Analysis, categories: list[str], labels: list[str], sentiments: list[str]
-) -> Json:
-    opinions = analysis.opinions
+def _quads(opinions: Opinions) -> Json:
     fields: Json = {
         "review": opinions.reviews,
-        "polarity": _places(opinions.polarities, _SIDES),
-        "sentiment": _places(opinions.sentiments, sentiments),
-        "category": _places(opinions.categories, categories),
-        "label": _places(opinions.labels, labels),
+        "polarity": _coded(opinions.polarities),
+        "sentiment": _coded(opinions.sentiments),
+        "category": _coded(opinions.categories),
+        "label": _coded(opinions.labels),
         "score": [_rounded(quad.get("score")) for quad in opinions.quads],
     }
     for name in PIECES:
@@ -151,7 +128,7 @@ def _subject(subject: Subject, analysis: Analysis) -> Json:
         "isNew": subject.is_new,
         "members": subject.members,
         "points": [{"name": point.name, "members": point.members} for point in subject.points],
-        "stars": stars_of(subject, analysis),
+        "stars": stars_text(stars_of(subject, analysis)),
     }
 
 
@@ -160,7 +137,7 @@ def _asked(topic: Asked, analysis: Analysis) -> Json:
         "name": topic.name,
         "answers": [[at, answer.sentiment, answer.quote] for at, answer in topic.answers.items()],
         "members": [at for side in topic.sides.values() for at in side.members],
-        "stars": {polarity: stars_of(side, analysis) for polarity, side in topic.sides.items()},
+        "stars": {key: stars_text(stars_of(x, analysis)) for key, x in topic.sides.items()},
     }
 
 

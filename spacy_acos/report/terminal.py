@@ -5,7 +5,7 @@ from operator import itemgetter
 
 from ..errors import counted
 from .statistics import LEAST_REVIEWS
-from .wording import Json, finding_figures, share_text
+from .wording import Json, finding_figures, is_clear, share_text, stars_text
 
 _SUBJECTS, _PLACES, _FINDINGS_IN_A_PLACE, _NEW_TOPICS = 3, 4, 2, 8
 _QUOTE_WIDTH = 90
@@ -98,15 +98,7 @@ def _news(summary: Json) -> list[str]:
 
 
 def _stars(stars: Json | None) -> str:
-    if (
-        not stars
-        or stars["interval"][0] <= 0 <= stars["interval"][1]
-        or abs(stars["effect"]) < 0.05
-    ):
-        return ""
-    low, high = sorted(map(abs, stars["interval"]))
-    verb = "costs" if stars["effect"] < 0 else "adds"
-    return f", {verb} {abs(stars['effect']):.1f} stars ({low:.1f}–{high:.1f})"
+    return f", {stars_text(stars)}" if stars and is_clear(stars) else ""
 
 
 def _findings(summary: Json) -> list[str]:

@@ -79,6 +79,22 @@ def share_text(share: Json) -> str:
     return f"{percent(share['share'])} of reviews ({low.removesuffix('%')}–{high})"
 
 
+def is_clear(stars: Json) -> bool:
+    low, high = stars["interval"]
+    return not low <= 0 <= high and abs(stars["effect"]) >= 0.05
+
+
+def stars_text(stars: Json | None) -> str | None:
+    if not stars:
+        return None
+    if not is_clear(stars):
+        ends = ("0.0" if abs(x) < 0.05 else f"{x:+.1f}" for x in stars["interval"])
+        return f"no clear effect on stars ({' to '.join(ends).replace('-', '−')})"
+    low, high = sorted(map(abs, stars["interval"]))
+    verb = "costs" if stars["effect"] < 0 else "adds"
+    return f"{verb} {abs(stars['effect']):.1f} stars ({low:.1f}–{high:.1f})"
+
+
 def place_text(finding: Json, unit: str | None) -> str:
     if finding["kind"] == "group":
         return f"where {finding['column']} is {finding['value']}"

@@ -45,13 +45,11 @@ class EarlierResults(Source):
         self._rows, self.earlier_seen = stored.__iter__, stored.seen
         self._has_other_sides = bool(table.sides.items() - stored.manifest.sides.items())
         self._left_out = self._kept = self._cut = 0
-
-    def describe(self) -> list[str]:
-        return [
-            *(self.table.describe() if self.text_columns else ()),
-            f"{self.name} has the results of {counted(self.rows, 'review')}.",
-            *(f"Warning: {warning}" for warning in self._warnings()),
-        ]
+        for line in self.table.describe() if self.text_columns else ():
+            self.log(line)
+        self.log(f"{name} has the results of {counted(self.rows, 'review')}.")
+        for warning in self._warnings():
+            self.log(f"Warning: {warning}")
 
     def _warnings(self) -> Iterator[str]:
         """Lines on what was asked for and cannot be done, and on reviews that are gone."""

@@ -48,22 +48,16 @@ class Identity(NamedTuple):
         return {key: cell for key, cell in cells if _lasts(key) and not cell.endswith(" ago")}
 
 
-class Matches(NamedTuple):
-    # For each later review, its place among the earlier ones, or None.
-    places: list[int | None]
-    # The key of the column of ids, if one was used.
-    id_column: str | None
-
-
 def match(
     earlier: Sequence[Identity],
     later: Sequence[Identity],
     id_column: str | None = None,
     unchanged: Container[int] = (),
-) -> Matches:
-    """Only a review that is matched by its id can have another text than it had.
+) -> tuple[list[int | None], str | None]:
+    """Each later review's place among the earlier ones, and the key of the ids that were used.
 
-    The later reviews at the places `unchanged` are known to be as they were first exported.
+    Only a review that is matched by its id can have another text than it had. The later reviews at
+    the places `unchanged` are known to be as they were first exported.
     """
     shared = _columns(earlier) & _columns(later)
     if id_column and heading_key(id_column) not in shared:
@@ -91,7 +85,7 @@ def match(
         for has_id in (False,) if key in review.cells else (False, True):
             if places[at] is None and (found := free.get((has_id, content(review)))):
                 places[at] = found.popleft()
-    return Matches(places, key)
+    return places, key
 
 
 def _by_id(key: str, earlier: Sequence[Identity], later: Sequence[Identity]) -> list[int | None]:

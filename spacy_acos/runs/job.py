@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice, pairwise, starmap
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -59,7 +59,7 @@ class Job(Source):
         super().__init__(name, options)
         self.table = table if stored is None else stored.table
         self.text_columns = self.table.text_columns()
-        self._rows = lambda: (NumberedRow(*x) for x in enumerate(_own_cells(table, stored), 1))
+        self._rows = lambda: starmap(NumberedRow, enumerate(_own_cells(table, stored), 1))
         self._settings, self._seen = dict(options.settings), bytearray()
         self._notes: Counter[str] = Counter()
         if stored is not None:
@@ -68,15 +68,14 @@ class Job(Source):
             # The output of --wide.
             self.earlier_seen = split_checksums((read_manifest(table.path) or NO_MANIFEST).seen)
         # Reading the whole file first finds a wrong encoding before any work is done.
-        self.rows = self._filled_rows = self._empty_rows = 0
+        self.rows = self._filled_rows = empty_rows = 0
         for text, fault in (self._review(row) for _, row in self._rows()):
             self.rows += 1
             self._filled_rows += bool(text.strip())
-            self._empty_rows += not (text.strip() or fault)
-
-    def describe(self) -> list[str]:
-        empty = f", {self._empty_rows:,} with no text" if self._empty_rows else ""
-        return [*self.table.describe(), f"{self.name} has {counted(self.rows, 'row')}{empty}."]
+            empty_rows += not (text.strip() or fault)
+        empty = f", {empty_rows:,} with no text" if empty_rows else ""
+        for line in [*self.table.describe(), f"{name} has {counted(self.rows, 'row')}{empty}."]:
+            self.log(line)
 
     @cached_property
     def _nlp(self) -> Language:

@@ -31,8 +31,6 @@ def open_source(table: Table, options: RunOptions, *, reuse_quads: bool = True) 
     name = "<stdin>" if str(table.path) == "-" else str(table.path)
     with _rereadable(replace(table, gathers=True)) as table:
         source = _source(table, name, options, reuse_quads)
-        for line in source.describe():
-            options.log(line)
         yield source
         for line in source.notes():
             options.log(line)

@@ -13,22 +13,15 @@ LANG, LANGUAGE = "acos_lang", "language"
 OTHER_LANGUAGE = "acos_language"
 # With --ask, the cells of the verdicts and quotes.
 ANSWERS = "acos_answers"
-REFERENT_FIELDS: dict[str, type] = {"referent": str, "referent_start": int, "referent_end": int}
-QUAD_FIELDS: dict[str, type] = {
-    "aspect": str,
-    "aspect_start": int,
-    "aspect_end": int,
-    "category": str,
-    "opinion": str,
-    "opinion_start": int,
-    "opinion_end": int,
-    "sentiment": str,
-    "score": float,
-    "sent": str,
-    "sent_start": int,
-    "sent_end": int,
-    **REFERENT_FIELDS,
-}
+
+
+def _stretch(name: str) -> dict[str, type]:
+    return {name: str, f"{name}_start": int, f"{name}_end": int}
+
+
+REFERENT_FIELDS = _stretch("referent")
+QUAD_FIELDS = _stretch("aspect") | {"category": str} | _stretch("opinion")
+QUAD_FIELDS |= {"sentiment": str, "score": float} | _stretch("sent") | REFERENT_FIELDS
 # A quad has these only where its category is one of the user's own.
 CATEGORY_FIELDS: dict[str, type] = {"model_category": str, "category_fit": float}
 # And these only where a review has several columns, and where a file of topics was named.
@@ -44,13 +37,15 @@ Result = dict[str, Any]
 ResultRecord = dict[str, Any]
 
 
-def input_names(names: Collection[str], reserved: Collection[str]) -> dict[str, str]:
-    """The name that each column of the input goes by. A reserved one gets `input_` before it."""
+def input_names(
+    names: Collection[str], reserved: Collection[str], prefix: str = "input_"
+) -> dict[str, str]:
+    """The name that each column of the input goes by. A reserved one gets `prefix` before it."""
     renamed: dict[str, str] = {}
     for name in names:
         free = name
         while free in reserved or (free != name and (free in names or free in renamed.values())):
-            free = f"input_{free}"
+            free = prefix + free
         renamed[name] = free
     return renamed
 

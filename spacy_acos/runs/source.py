@@ -83,10 +83,6 @@ class Source(ABC):
         """The weights and settings, for a manifest."""
 
     @abstractmethod
-    def describe(self) -> list[str]:
-        """Lines for the user on what is read."""
-
-    @abstractmethod
     def candidates(self) -> Iterator[Candidate]:
         """Each review, to be matched with those of another file."""
 

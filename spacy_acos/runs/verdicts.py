@@ -6,6 +6,7 @@ from typing import Any
 
 from ..doc.display.tone import tones
 from ..errors import AcosError
+from .results import input_names
 
 OVERALL = "overall"
 # The data sets' names for praise and complaint at once.
@@ -18,33 +19,19 @@ class Verdicts:
     """Shown every quad first, since the columns and the scale of the sentiments depend on all."""
 
     def __init__(self, listed: Iterable[str] = ()) -> None:
-        self._listed = dict.fromkeys(listed)
-        self._categories: set[str] = set()
+        self._categories = list(listed)
         self._tones: dict[str | None, str] = {}
 
     def add(self, quads: Quads) -> None:
-        for quad in quads:
-            category, sentiment = quad.get("category"), quad.get("sentiment")
-            if category and category not in self._listed:
-                self._categories.add(category)
-            if sentiment not in self._tones:
-                self._tones = tones([*self._tones, sentiment])
-
-    @property
-    def categories(self) -> list[str]:
-        return [*self._listed, *sorted(self._categories)]
+        labels = {(quad.get("category"), quad.get("sentiment")) for quad in quads}
+        self._categories += sorted({name for name, _ in labels if name} - {*self._categories})
+        self._tones = tones([*self._tones, *(sentiment for _, sentiment in labels)])
 
     def columns(self, reserved: Collection[str]) -> list[str]:
         """A category with a reserved name gets `category_` before it."""
         if list(self._tones) == [None]:
             raise AcosError("These quads have no sentiment, so they give no verdicts.")
-        categories, names = self.categories, [OVERALL]
-        for category in categories:
-            name = category
-            while name in reserved or name in names or (name != category and name in categories):
-                name = f"category_{name}"
-            names.append(name)
-        return names
+        return [OVERALL, *input_names(self._categories, {*reserved, OVERALL}, "category_").values()]
 
     def of(self, quads: Quads) -> list[str | None]:
         """A value for each of the columns."""
@@ -56,7 +43,7 @@ class Verdicts:
                     ("positive", "negative") if is_both else [self._tones[sentiment]]
                 )
         whole = set().union(*found.values())
-        return [_verdict(whole), *(_verdict(found.get(name, set())) for name in self.categories)]
+        return [_verdict(whole), *(_verdict(found.get(name, set())) for name in self._categories)]
 
 
 def _verdict(found: set[str]) -> str | None:

@@ -5,8 +5,10 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
+from spacy_acos.report import asked
 from spacy_acos.report.analysis import Analysis
 from spacy_acos.report.reviews import Options, Review
+from spacy_acos.topics.asking import CharAnswer
 
 THINGS = ("saddle", "chain", "pedal", "brake", "tyre", "bell", "lock", "pump")
 TOPICS = len(THINGS)
@@ -18,7 +20,7 @@ QUADS = [
 DAYS = [str(date(2026, 1, 1) + timedelta(days=day)) for day in range(365)]
 
 
-def simulate(chance, is_unhappy, days=None, **columns):
+def simulate(chance, is_unhappy, days=None, questions=(), **columns):
     """An unhappy customer makes one to a dozen complaints, mostly about one thing."""
     days = chance.integers(365, size=len(is_unhappy)) if days is None else days
     reviews = []
@@ -32,18 +34,28 @@ def simulate(chance, is_unhappy, days=None, **columns):
             )
         cells = {"date": DAYS[days[at]], **{name: str(c[at]) for name, c in columns.items()}}
         reviews.append(Review(at + 1, "Bad.", cells, [QUADS[topic] for topic in topics]))
-    return Analysis(reviews, Options()).findings
+    return Analysis(reviews, Options(questions=questions)).findings
 
 
 @pytest.mark.parametrize("files", [30, pytest.param(300, marks=pytest.mark.slow)])
-def test_groups_and_dates_dealt_at_random_seldom_give_a_finding(files):
+@pytest.mark.parametrize("questions", [(), THINGS[:3]])
+def test_groups_and_dates_dealt_at_random_seldom_give_a_finding(files, questions, monkeypatch):
+    def by_aspect(review, thing):
+        places = tuple(at for at, quad in enumerate(review.quads) if quad["aspect"] == thing)
+        return CharAnswer("negative" if places else None, 1, places)
+
+    monkeypatch.setattr(
+        asked, "answer_questions", lambda xs, words: [[by_aspect(x, w) for w in words] for x in xs]
+    )
     chance, with_finding = np.random.default_rng(0), 0
     for _ in range(files):
         size = chance.choice([100, 300, 1000])
         branch, product = chance.integers(8, size=size), chance.geometric(0.4, size=size)
         is_unhappy = chance.random(size) < chance.uniform(0.1, 0.6)
-        with_finding += bool(simulate(chance, is_unhappy, branch=branch, product=product))
-    print(f"{with_finding} of {files} random files have a finding")
+        with_finding += bool(
+            simulate(chance, is_unhappy, None, questions, branch=branch, product=product)
+        )
+    print(f"{with_finding} of {files} random files have a finding, with {len(questions)} asked")
     assert with_finding <= files / 10
 
 

@@ -24,7 +24,7 @@ def test_an_id_finds_a_review_whose_text_has_changed():
 def test_numbered_reviews_keep_their_ids():
     earlier = reviews("id text", (1, "Good"), (2, "Bad"), (10, "Fine"), (100, "Odd"))
     later = reviews("id text", ("1", "Good"), (2.0, "Better"), ("100", "Odd"), (1000, "Fine"))
-    assert match(earlier, later).places == [0, 1, 3, None]
+    assert match(earlier, later)[0] == [0, 1, 3, None]
 
 
 @pytest.mark.parametrize("first", [0, 1, 1001])
@@ -42,7 +42,7 @@ def test_a_products_id_is_no_reviews_id():
 
 def test_a_named_column_is_taken_at_its_word():
     earlier, later = reviews("order text", (1, "Good")), reviews("order text", (1, "Bad"))
-    assert (match(earlier, later).places, match(earlier, later, "Order").places) == ([None], [0])
+    assert (match(earlier, later)[0], match(earlier, later, "Order")[0]) == ([None], [0])
     with pytest.raises(AcosError, match="'ticket' must be in both"):
         match(earlier, later, "ticket")
 
@@ -50,7 +50,7 @@ def test_a_named_column_is_taken_at_its_word():
 def test_the_same_words_on_another_day_or_once_more_are_another_review():
     earlier = reviews("day text", ("1 May", "Good"), ("2 May", "Good"))
     later = reviews("day text", ("2 May", "Good"), ("2 May", "Good"), ("3 May", "Good"))
-    assert match(earlier, later).places == [1, None, None]
+    assert match(earlier, later)[0] == [1, None, None]
 
 
 def test_formats_tallies_and_added_columns_change_nothing():
@@ -59,11 +59,11 @@ def test_formats_tallies_and_added_columns_change_nothing():
         f"{headings} note", ("2026-05-01", "4.50", "TRUE", 0, "1 day ago", "a\r\nb", 1)
     )
     row = (datetime(2026, 5, 1), 4.5, True, 7, "8 days ago", " a\nb")
-    assert match(earlier, reviews(headings.replace("input_", ""), row)).places == [0]
+    assert match(earlier, reviews(headings.replace("input_", ""), row))[0] == [0]
 
 
 def test_a_column_that_changes_between_exports_is_found_by_the_long_reviews():
     texts = [*map(long, range(3)), "Good"]
     earlier = reviews("who claps text", *(("Ann", 1, text) for text in texts))
     later = reviews("who claps text", ("Bob", 1, "Good"), *(("Ann", 2, text) for text in texts))
-    assert match(earlier, later).places == [None, 0, 1, 2, 3]
+    assert match(earlier, later)[0] == [None, 0, 1, 2, 3]

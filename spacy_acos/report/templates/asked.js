@@ -1,85 +1,56 @@
 // A card for each topic that the user asked about.
-function askedSide(state, selection, top, isChosen) {
-  const { stars } = askedOf(state.asked);
+function askedSide(state, top, mostQuotes) {
   const { sentiment } = state;
-  const count = selection.found.length;
-  const share = shareOf(count, selection.base.length);
+  const selection = select(state);
+  const share = shareOf(selection.found.length, selection.base.length);
   const isWhole = !hasAny(state, [...REVIEW_FILTERS, "topic", "category"]);
-  const cost = isWhole && stars[sentiment] && starsText(stars[sentiment]);
+  const stars = isWhole && askedOf(state.asked).stars[sentiment];
   const best = (review) => [review, chosenQuads(review, selection).slice(0, 1)];
   return element(
     `div.subject.${sentiment}`,
     element("div.subject-head", element("h3", SENTIMENTS[sentiment]), shareText(share)),
     shareBar(share, top, sentiment),
-    element("p.facts", joined([reviewsLink(state, count), cost], " · ")),
-    quoteList(ordered(state, selection).map(best), state, isChosen ? 5 : 3),
+    element("p.facts", joined([reviewsLink(state, selection.found.length), stars], " · ")),
+    quoteList(ordered(state, selection).map(best), state, mostQuotes),
+  );
+}
+
+function askedPlaces(state) {
+  const [selection, column] = [select(measureOf(state)), comparedColumn(state)];
+  const heading = (how) => element("h3", `${SENTIMENTS[measureOf(state).sentiment]} ${how}`);
+  const findings = findingsOn(state, selection)?.filter(({ kind }) => kind === "group");
+  const groups = column && [heading(`by ${column.name}`), groupsContent(state, selection)];
+  return element(
+    "div.pair.places",
+    groups && element("div.groups", groups, findings?.map(verdictLine)),
+    data.unit && element("div.trend", heading("over time"), trendContent(state, selection)),
   );
 }
 
 // Where it is the chosen topic, the page's own groups and trend are about it.
-function askedPlaces(state) {
-  const selection = select(measureOf(state));
-  const column = comparedColumn(state);
-  const findings = findingsOn(state, selection)?.filter(({ kind }) => kind === "group") ?? [];
-  const part = (className, heading, ...content) =>
-    element(
-      `div.${className}`,
-      element("h3", `${SENTIMENTS[measureOf(state).sentiment]} ${heading}`),
-      content,
-    );
-  return element(
-    "div.pair.places",
-    column &&
-      part(
-        "groups",
-        `by ${column.name}`,
-        groupsContent(state, selection),
-        findings.map(verdictLine),
-      ),
-    data.unit && part("trend", "over time", trendContent(state, selection)),
-  );
-}
-
 function askedCard(state, isChosen) {
-  const mentions = select({ ...state, sentiment: "" });
-  const title = element(
-    "h2",
-    link(state, { title: "Show only this topic" }, element("bdi", state.asked)),
-  );
-  const total = countOutOf(
-    "Mentioned in ",
-    { ...state, sentiment: "" },
-    mentions.found.length,
-    mentions.base.length,
-  );
-  const head = element("div.card-head", title, total);
-  if (!mentions.found.length) return element("section.card.asked", head);
-  const sides = (state.sentiment ? [state.sentiment] : ["negative", "positive"]).map(
-    (sentiment) => ({ ...state, sentiment }),
-  );
-  const selections = sides.map(select);
-  const top = highest(selections.map(({ found, base }) => shareOf(found.length, base.length)));
-  const neutral = { ...state, sentiment: "neutral" };
+  const [mentions, neutral] = ["", "neutral"].map((sentiment) => ({ ...state, sentiment }));
+  const { found, base } = select(mentions);
+  const title = link(state, { title: "Show only this topic" }, element("bdi", state.asked));
+  const total = countOutOf("Mentioned in ", mentions, found.length, base.length);
+  const head = element("div.card-head", element("h2", title), total);
+  if (!found.length) return element("section.card.asked", head);
+  const top = highest([shareOf(found.length, base.length)]);
+  const side = (sentiment) => askedSide({ ...state, sentiment }, top, isChosen ? 5 : 3);
   const neutrals = !state.sentiment && select(neutral).found.length;
   return element(
     "section.card.asked",
     head,
-    element(
-      "div.pair",
-      sides.map((side, at) => askedSide(side, selections[at], top, isChosen)),
-    ),
+    element("div.pair", (state.sentiment ? [state.sentiment] : ["negative", "positive"]).map(side)),
     neutrals && note("Neither a complaint nor praise: ", reviewsLink(neutral, neutrals), "."),
     !isChosen && askedPlaces(state),
   );
 }
 
-// Inside a topic or a category, the page is about that instead.
+// Inside another topic or a category, the page is about that instead.
 function drawAsked(state) {
-  const isShown = ({ name }) =>
-    state.asked ? name === state.asked : !hasAny(state, SUBJECT_FILTERS);
-  const shown = SIDES.includes(measureOf(state).sentiment) ? data.asked.filter(isShown) : [];
-  fill(
-    "#asked",
-    shown.map(({ name }) => askedCard({ ...state, asked: name }, Boolean(state.asked))),
-  );
+  const isShown = (name) => name === state.asked || !hasAny(state, SUBJECT_FILTERS);
+  const names = SIDES.includes(measureOf(state).sentiment) ? namesOf(data.asked) : [];
+  const card = (asked) => askedCard({ ...state, asked }, asked === state.asked);
+  fill("#asked", names.filter(isShown).map(card));
 }

@@ -1,20 +1,19 @@
 // The trend's chart: a dot and an interval for each period, over a time axis.
 const during = (state, { first, last }) => ({ ...state, from: first, to: last });
+const sumOf = (points, field) => points.reduce((total, point) => total + point[field], 0);
 
 function axisSteps(top) {
-  const step = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25].find(
-    (size) => top <= 4 * size,
-  );
+  const sizes = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25];
+  const step = sizes.find((size) => top <= 4 * size);
   return Array.from({ length: Math.ceil(top / step - 1e-9) + 1 }, (_, at) => at * step);
 }
 
 function periodColumn(point, state, up) {
   const { name, count, size, share, is_complete: isComplete, verdict } = point;
+  const mark = (kind, style) => element(`span.${kind}`, { style });
   const parts = share && [
-    element("span.interval", {
-      style: `bottom: ${up(share.low)}; height: ${up(share.high - share.low)}`,
-    }),
-    element("span.dot", { style: `bottom: ${up(share.value)}` }),
+    mark("interval", `bottom: ${up(share.low)}; height: ${up(share.high - share.low)}`),
+    mark("dot", `bottom: ${up(share.value)}`),
   ];
   const className = present(["period", !isComplete && "incomplete", verdict]).join(" ");
   const figure = share ? `${percent(share.value)} ${intervalText(share)}` : "too few for a share";
@@ -26,8 +25,7 @@ function periodColumn(point, state, up) {
 
 // Lines join no dots, which would draw a trend from noise. They show the level, or a tested step.
 function levels(points, step) {
-  const sum = (field) => points.reduce((total, point) => total + point[field], 0);
-  if (!step) return [{ share: sum("count") / sum("size"), start: 0, end: 1 }];
+  if (!step) return [{ share: sumOf(points, "count") / sumOf(points, "size"), start: 0, end: 1 }];
   const since = points.findIndex(({ last }) => last >= step.first) / points.length;
   return [
     { share: step.elsewhere.share, start: 0, end: since },
@@ -37,11 +35,8 @@ function levels(points, step) {
 
 function plot(points, state, step) {
   const lines = levels(points, step);
-  const top = Math.max(
-    highest(points.map(({ share }) => share)),
-    ...lines.map(({ share }) => share),
-  );
-  const steps = axisSteps(top);
+  const shares = [...points.map(({ share }) => share), ...lines.map((x) => ({ high: x.share }))];
+  const steps = axisSteps(highest(shares));
   const up = (share) => `${(100 * share) / steps.at(-1)}%`;
   const grid = (share) =>
     element("span.grid", { style: `bottom: ${up(share)}` }, element("span", percent(share)));

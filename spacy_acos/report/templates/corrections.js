@@ -16,12 +16,11 @@ function hashOf(text) {
 
 const storeKey = (review) => (storeKeys[review] ??= STORE + hashOf(reviews.text[review]));
 const workOn = (review) => (corrections.size && corrections.get(storeKey(review))) || {};
-const labelOf = (quad) => data.labels[quads.label[quad]]?.label ?? null;
 // A quad's place in the lists differs from report to report, so it is known by what it says.
 const quadKey = (quad) =>
   ["aspect", "opinion", "sent"]
     .flatMap((name) => rangeOf(quad, name))
-    .concat(labelOf(quad), data.sentiments[quads.sentiment[quad]])
+    .concat(quads.label[quad], quads.sentiment[quad])
     .join();
 const quadKeys = (review) => opinionsOf(review).map(quadKey).sort().join("\n");
 const editOf = (quad) => workOn(quads.review[quad]).edits?.[quadKey(quad)];
@@ -39,9 +38,9 @@ function isChecked(review) {
 }
 
 const corrected = (quad) => ({
-  sentiment: data.sentiments[quads.sentiment[quad]],
-  polarity: polarityOf(quad),
-  label: labelOf(quad),
+  sentiment: quads.sentiment[quad],
+  polarity: quads.polarity[quad],
+  label: quads.label[quad],
   isStruck: false,
   ...editOf(quad),
   hasReferent: quads.referentEnd[quad] > 0 && !editOf(quad)?.isUnlinked,
@@ -68,28 +67,22 @@ function edit(quad, change) {
 // In the scheme's own words, such as "5 stars". A second flip gives back the first label.
 function flipped(quad) {
   const polarity = corrected(quad).polarity === "negative" ? "positive" : "negative";
-  if (corrected(quad).polarity === "positive" && polarityOf(quad) === "neutral")
-    return { polarity: "neutral", sentiment: data.sentiments[quads.sentiment[quad]] };
-  const like =
-    polarityOf(quad) === polarity ? quad : quads.polarity.indexOf(SIDES.indexOf(polarity));
-  return { polarity, sentiment: data.sentiments[quads.sentiment[like]] ?? polarity };
+  if (corrected(quad).polarity === "positive" && quads.polarity[quad] === "neutral")
+    return { polarity: "neutral", sentiment: quads.sentiment[quad] };
+  const like = quads.polarity[quad] === polarity ? quad : quads.polarity.indexOf(polarity);
+  return { polarity, sentiment: quads.sentiment[like] ?? polarity };
 }
 
 function editControls(quad) {
   const { label, sentiment, isStruck, hasReferent } = corrected(quad);
   const button = (name, text, change) =>
     element("button", { id: `${name}-${quad}`, onclick: () => edit(quad, change()) }, text);
-  const scheme = data.schemes[reviews.scheme[quads.review[quad]]].labels;
-  const names = new Map(scheme.map((place) => [data.labels[place].label, data.labels[place].name]));
+  const names = new Map(data.schemes[reviews.domain[quads.review[quad]]]);
   // It may have been moved to a category that only an earlier report offered.
   if (!names.has(label)) names.set(label, label);
   const choices = [...names].map(([one, name]) => new Option(name, one, false, one === label));
-  const onchange = (event) => edit(quad, { label: event.target.value });
-  const category = element(
-    "select",
-    { id: `move-${quad}`, ariaLabel: "Category", onchange },
-    choices,
-  );
+  const category = element("select", { id: `move-${quad}`, ariaLabel: "Category" }, choices);
+  category.onchange = () => edit(quad, { label: category.value });
   const relink = () => ({ isUnlinked: hasReferent });
   const referent = button("link", hasReferent ? "Not about that" : "Link again", relink);
   return element(
@@ -114,12 +107,11 @@ function checkControl(review) {
 // A line of labels has the text and its quads, and none of the user's other columns.
 function labelsOf(review) {
   const characters = [...reviews.text[review]];
-  const kept = opinionsOf(review).filter(
-    (quad) => !corrected(quad).isStruck && quads.sentEnd[quad] > quads.sentStart[quad],
-  );
+  const isKept = (quad) => !corrected(quad).isStruck && quads.sentEnd[quad] > quads.sentStart[quad];
+  const kept = opinionsOf(review).filter(isKept);
   const labels = kept.map((quad) => {
     const { label, sentiment, hasReferent } = corrected(quad);
-    const fields = { category: label, sentiment: sentiment || null };
+    const fields = { category: label || null, sentiment: sentiment || null };
     for (const name of PIECES) {
       const [start, end] = name !== "referent" || hasReferent ? rangeOf(quad, name) : [];
       if (name !== "sent") fields[name] = end ? characters.slice(start, end).join("") : null;
@@ -127,8 +119,7 @@ function labelsOf(review) {
     }
     return fields;
   });
-  const domain = data.schemes[reviews.scheme[review]].domain || null;
-  return { text: reviews.text[review], domain, quads: labels };
+  return { text: reviews.text[review], domain: reviews.domain[review] || null, quads: labels };
 }
 
 function saveCorrections() {
@@ -147,11 +138,8 @@ function drawCorrections() {
     .map((review) => link({ review: String(reviews.number[review]) }, reviewName(review)));
   $("#corrections").hidden = !count && !waiting.length;
   $("#save-corrections").disabled = !count;
-  const unsaved = waiting.length && [
-    " Changed but not checked, so not saved: ",
-    joined(waiting, ", "),
-  ];
-  fill("#corrections p", `${counted(count, "review")} checked.`, unsaved);
+  const lead = waiting.length && " Changed but not checked, so not saved: ";
+  fill("#corrections p", `${counted(count, "review")} checked.`, lead, joined(waiting, ", "));
 }
 
 function createCorrections() {

@@ -14,10 +14,9 @@ function csvCell(value) {
 function csvColumns(state, selection) {
   const filters = [...partTexts, ...filterTexts(state)].join("; ");
   const findings = findingsBehind(state).map(({ heading, text }) => `${heading}. ${text}`);
+  const isFiltered = hasAny(state, OPINION_FILTERS);
   const listed = (describe) => (review) => {
-    const chosen = hasAny(state, OPINION_FILTERS)
-      ? chosenQuads(review, selection)
-      : quadsOf(review);
+    const chosen = isFiltered ? chosenQuads(review, selection) : quadsOf(review);
     const described = placeQuads(review, chosen).map((one) => describe(one, reviews.text[review]));
     return [...new Set(present(described))].join("; ");
   };
@@ -25,25 +24,23 @@ function csvColumns(state, selection) {
     listed(({ quad, aspect, opinion, referent, sent }, text) => {
       const ranges = present([aspect || referent, opinion || (!aspect && sent)]);
       const said = ranges.map(({ start, end }) => text.slice(start, end)).join(": ");
-      return polarityOf(quad) === polarity && said;
+      return quads.polarity[quad] === polarity && said;
     });
-  const kept = data.kept.filter(({ name }) => !data.groups.some((column) => column.name === name));
+  const verdicts = ({ name, answers }) => [`asked: ${name}`, (at) => answers.get(at)?.verdict];
+  const id = reviews.id.length ? "id" : "number";
   return present([
-    reviews.id.length
-      ? ["id", (review) => reviews.id[review]]
-      : ["number", (review) => reviews.number[review]],
+    [id, (review) => reviews[id][review]],
     data.unit && ["date", (review) => reviews.date[review]],
     reviews.stars.length && ["stars", (review) => reviews.stars[review]],
-    ...data.groups.map(({ name, values, places }) => [name, (review) => values[places[review]]]),
-    ...kept.map(({ name, cells }) => [name, (review) => cells[review]]),
+    ...shownColumns.map(({ name, cellOf }) => [name, cellOf]),
     ["review", (review) => reviews.text[review]],
-    ...data.asked.map(({ name, answers }) => [
-      `asked: ${name}`,
-      (review) => answers.get(review)?.verdict,
+    ...data.asked.map(verdicts),
+    topics.length && ["topics", listed(({ quad }) => topicOf(quad))],
+    ["categories", listed(({ quad }) => quads.category[quad])],
+    ...Object.keys(OPINIONS).map((polarity) => [
+      SENTIMENTS[polarity].toLowerCase(),
+      words(polarity),
     ]),
-    topics.length && ["topics", listed(({ quad }) => quads.topic[quad])],
-    ["categories", listed(({ quad }) => data.categoryNames[quads.category[quad]])],
-    ...data.polarities.map((polarity) => [SENTIMENTS[polarity].toLowerCase(), words(polarity)]),
     filters && ["filters", () => filters],
     findings.length && ["finding", () => findings.join(" ")],
   ]);
@@ -53,15 +50,11 @@ function saveCsv() {
   const state = readState();
   const selection = select(state);
   const columns = csvColumns(state, selection);
-  const rows = ordered(state, selection).map((review) =>
-    columns.map(([, valueOf]) => valueOf(review)),
-  );
-  const lines = [columns.map(([name]) => name), ...rows].map(
-    (cells) => `${cells.map(csvCell).join(",")}\r\n`,
-  );
-  const words = filterTexts(state)
-    .join(" ")
-    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["view"];
+  const cellsOf = (review) => columns.map(([, valueOf]) => valueOf(review));
+  const rows = [columns.map(([name]) => name), ...ordered(state, selection).map(cellsOf)];
+  const lines = rows.map((cells) => `${cells.map(csvCell).join(",")}\r\n`);
+  const filters = filterTexts(state).join(" ");
+  const words = filters.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["view"];
   // Without the byte order mark, Excel reads UTF-8 as its local code page.
   download(`report-${words.join("-").slice(0, 80)}.csv`, ["\ufeff", ...lines], "text/csv");
 }

@@ -53,11 +53,8 @@ function shareBar(share, top, polarity) {
 const highest = (shares) => shares.reduce((top, share) => Math.max(top, share?.high ?? 0), 0.001);
 
 function table(headings, body) {
-  const head = element(
-    "tr",
-    headings.map((heading) => element("th", heading)),
-  );
-  return element("table", element("thead", head), body);
+  const cells = headings.map((heading) => element("th", heading));
+  return element("table", element("thead", element("tr", cells)), body);
 }
 
 const row = (heading, ...cells) => element("tr", element("th", { scope: "row" }, heading), cells);

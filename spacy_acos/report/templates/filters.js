@@ -37,7 +37,7 @@ function addInput(key, label, properties) {
 }
 
 function topicChoices() {
-  const names = [...new Set(data.topics.map((topic) => topic.name))].sort(byName);
+  const names = [...new Set(namesOf(data.topics))].sort(byName);
   return topics.length ? options([...names, NO_TOPIC]) : [];
 }
 
@@ -51,20 +51,26 @@ function starChoices() {
 
 function createFilters() {
   addInput("search", "Search", { type: "search", placeholder: "Words or an id" });
-  addSelect("asked", "Asked about", options(data.asked.map(({ name }) => name)));
+  addSelect("asked", "Asked about", options(namesOf(data.asked)));
   addSelect("topic", "Topic", topicChoices());
-  addSelect("category", "Category", options(data.categoryNames));
+  addSelect("category", "Category", options([...new Set(namesOf(data.categories))].sort(byName)));
   const isOffered = (key) => key !== "unread" || reviews.isRead.includes(0);
   const sentiments = options(Object.keys(SENTIMENTS).filter(isOffered), (key) => SENTIMENTS[key]);
   addSelect("sentiment", "Sentiment", sentiments);
-  for (const { key, name, values, places, blank } of data.groups) {
-    const names = [...values].sort(byName).concat(places.includes(-1) ? [blank] : []);
+  for (const { key, name, values, cells, blank } of data.groups) {
+    const names = [...values].sort(byName).concat(cells.includes(blank) ? [blank] : []);
     addSelect(key, capitalized(name), names.length > 1 ? options(names) : []);
   }
   addSelect("stars", "Stars", starChoices());
   if (data.unit) {
     addInput("from", "From", { type: "date", max: "2199-12-31" });
     addInput("to", "To", { type: "date", max: "2199-12-31" });
+  }
+  // These two choose how the groups and the trend are drawn.
+  for (const [key, values] of Object.entries({ by: namesOf(data.groups), per: UNITS })) {
+    $(`#${key}`).append(...options(values));
+    $(`#${key}`).parentElement.hidden = values.length < 2;
+    $(`#${key}`).onchange = (event) => go({ ...readState(), [key]: event.target.value });
   }
   $("#controls").onsubmit = (event) => event.preventDefault();
   const isWide = matchMedia("(min-width: 760px)");
@@ -79,8 +85,7 @@ function filterText(key, value) {
   return `${capitalized(key.replace(/^in\./, ""))}: ${value}`;
 }
 
-const filterTexts = (state) =>
-  FILTERS.filter((key) => state[key]).map((key) => filterText(key, state[key]));
+const filterTexts = (state) => filtersOn(state).map((key) => filterText(key, state[key]));
 const partTexts = data.where.map(({ column, value }) => `${column} is ${value || "empty"}`);
 
 function drawFilters(state) {
@@ -89,17 +94,11 @@ function drawFilters(state) {
     if (control.value !== state[key]) control.value = state[key];
     control.classList.toggle("active", Boolean(state[key]));
   }
-  const chips = FILTERS.filter((key) => state[key]).map((key) => {
+  const chips = filtersOn(state).map((key) => {
     const text = isolated(filterText(key, state[key]));
-    return link(
-      withoutFilter(state, key),
-      { className: "chip", ariaLabel: `Remove the filter ${text}` },
-      text,
-    );
+    const properties = { className: "chip", ariaLabel: `Remove the filter ${text}` };
+    return link(withoutFilter(state, key), properties, text);
   });
-  fill(
-    "#chips",
-    chips,
-    chips.length > 1 && link(without(state, FILTERS), { className: "clear" }, "Clear all"),
-  );
+  const clear = link(without(state, FILTERS), { className: "clear" }, "Clear all");
+  fill("#chips", chips, chips.length > 1 && clear);
 }

@@ -14,33 +14,29 @@ const placeOfFinding = ({ kind, column, value, first, last }) =>
 
 // The findings on what a view measures, or null where that was not tested.
 function findingsOn(state, selection) {
-  if (hasAny(state, REVIEW_FILTERS) || SUBJECT_FILTERS.filter((key) => state[key]).length > 1)
-    return null;
+  if (hasAny(state, REVIEW_FILTERS) || filtersOn(state, SUBJECT_FILTERS).length > 1) return null;
   if (measureOf(state).sentiment !== "negative" || state.point === NO_POINT) return null;
-  const subject = state.topic
-    ? topicOf(state.topic, "negative")
-    : data.categories.find((c) => c.name === state.category && c.polarity === "negative");
-  if (hasAny(state, ["topic", "category"]) && (!subject || subject.isVague)) return null;
+  const [name, all] = state.topic ? [state.topic, topics] : [state.category, data.categories];
+  const subject = all.find((one) => one.name === name && one.polarity === "negative");
+  if (name && (!subject || subject.isVague)) return null;
   if (selection.found.length < data.leastReviews) return null;
   // A point that is all of its topic was tested as the topic.
-  const isAll =
-    state.point &&
-    select({ ...state, point: "", sentiment: "negative" }).found.length === selection.found.length;
-  return data.findings.filter((finding) =>
-    isAbout(finding, isAll ? { ...state, point: "" } : state),
-  );
+  const topic = { ...state, point: "", sentiment: "negative" };
+  const isAll = state.point && select(topic).found.length === selection.found.length;
+  return data.findings.filter((finding) => isAbout(finding, isAll ? topic : state));
 }
 
 // Those that a view bears on, so that a link or an export keeps its finding.
 function findingsIn(state) {
   if (measureOf(state).sentiment !== "negative") return [];
-  const chosen = REVIEW_FILTERS.filter((key) => state[key]);
   const isSubjectChosen = hasAny(state, SUBJECT_FILTERS);
   return data.findings.filter((finding) => {
     const place = placeOfFinding(finding);
     const isHere = REVIEW_FILTERS.every((key) => state[key] === (place[key] ?? ""));
     const whole = state.point ? finding : { ...finding, point: null };
-    return (!chosen.length || isHere) && (!isSubjectChosen || isAbout(whole, state));
+    return (
+      (!hasAny(state, REVIEW_FILTERS) || isHere) && (!isSubjectChosen || isAbout(whole, state))
+    );
   });
 }
 

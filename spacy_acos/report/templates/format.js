@@ -36,16 +36,6 @@ function percent(share) {
 
 const intervalText = ({ low, high }) => `(${percent(low).replace("%", "")}–${percent(high)})`;
 
-function starsText({ effect, interval: [low, high] }) {
-  if ((low <= 0 && high >= 0) || Math.abs(effect) < 0.05) {
-    const signed = (value) =>
-      Math.abs(value) < 0.05 ? "0.0" : `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(1)}`;
-    return `no clear effect on stars (${signed(low)} to ${signed(high)})`;
-  }
-  const [least, most] = (effect < 0 ? [-high, -low] : [low, high]).map((end) => end.toFixed(1));
-  return `${effect < 0 ? "costs" : "adds"} ${Math.abs(effect).toFixed(1)} stars (${least}–${most})`;
-}
-
 // `stars` is a number, or a range with one end left open, such as "..2".
 function starsFilterText(stars) {
   const [least, most] = stars.split("..");

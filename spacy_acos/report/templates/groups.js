@@ -2,18 +2,14 @@
 const VERDICT_ORDER = { worse: 0, better: 1 };
 
 function groupRows(column, selection, findings) {
-  const rows = [...tally(selection, (review) => column.places[review])].map(([place, counts]) => {
-    const name = column.values[place] ?? column.blank;
-    const isHere = ({ kind, value, column: named }) =>
-      kind === "group" && named === column.name && value === name;
-    const verdict = findings?.find(isHere)?.verdict;
-    return { name, place, verdict, ...counts, share: shareOf(counts.count, counts.size) };
-  });
+  const here = findings?.filter((one) => one.kind === "group" && one.column === column.name);
+  const rows = tally(selection, (review) => column.cells[review]);
+  for (const one of rows) one.verdict = here?.find(({ value }) => value === one.key)?.verdict;
   // An order by share would make a worst group out of noise.
-  const rank = ({ verdict, place, share }) =>
-    place < 0 ? 4 : share ? (VERDICT_ORDER[verdict] ?? 2) : 3;
+  const rank = ({ verdict, key, share }) =>
+    key === column.blank ? 4 : share ? (VERDICT_ORDER[verdict] ?? 2) : 3;
   return rows.sort(
-    (a, b) => rank(a) - rank(b) || (rows.length > 12 && b.size - a.size) || byName(a.name, b.name),
+    (a, b) => rank(a) - rank(b) || (rows.length > 12 && b.size - a.size) || byName(a.key, b.key),
   );
 }
 
@@ -28,20 +24,15 @@ function groupsContent(state, selection) {
   const rows = groupRows(column, selection, findings);
   const top = highest(rows.map(({ share }) => share));
   const body = element("tbody");
-  const paging = paged(
-    `groups ${state.asked}`,
-    body,
-    rows,
-    10,
-    ({ name, verdict, count, size, share }) => {
-      const group = { ...state, [column.key]: name };
-      const measure = share
-        ? element("div.measure", shareText(share), shareBar(share, top, measurePolarity(state)))
-        : element("span.muted", "Too few reviews to compare");
-      const heading = [nameLink(group, name), " ", badge(verdict)];
-      return row(heading, countsCell(group, count, size), element("td", measure));
-    },
-  );
+  const paging = paged(`groups ${state.asked}`, body, rows, 10, (one) => {
+    const { key: name, verdict, count, size, share } = one;
+    const group = { ...state, [column.key]: name };
+    const measure = share
+      ? element("div.measure", shareText(share), shareBar(share, top, measurePolarity(state)))
+      : element("span.muted", "Too few reviews to compare");
+    const heading = [nameLink(group, name), " ", badge(verdict)];
+    return row(heading, countsCell(group, count, size), element("td", measure));
+  });
   const isCompared = rows.filter(({ share }) => share).length > 1;
   const others = rows.some(({ verdict }) => verdict) ? "any other group" : "any group";
   const verdict = findings
@@ -60,10 +51,4 @@ function drawGroups(state, selection) {
   $("#by").value = column.name;
   fill("#groups h2", `${measureText(state)} by ${column.name}`);
   fill("#groups .content", groupsContent(state, selection));
-}
-
-function createGroups() {
-  $("#by").append(...options(data.groups.map(({ name }) => name)));
-  $("#by").parentElement.hidden = data.groups.length < 2;
-  $("#by").onchange = () => go({ ...readState(), by: $("#by").value });
 }

@@ -3,14 +3,10 @@ let drawnView;
 
 function drawTabs(state, isList, count) {
   const overview = asOverview(state.sentiment === "unread" ? { ...state, sentiment: "" } : state);
-  Object.assign($("#overview-tab"), {
-    href: hrefOf(overview),
-    ariaCurrent: isList ? null : "page",
-  });
-  Object.assign($("#reviews-tab"), {
-    href: hrefOf(asList(state)),
-    ariaCurrent: isList ? "page" : null,
-  });
+  const tab = (name, to, isOn) =>
+    Object.assign($(name), { href: hrefOf(to), ariaCurrent: isOn ? "page" : null });
+  tab("#overview-tab", overview, !isList);
+  tab("#reviews-tab", asList(state), isList);
   fill("#reviews-tab", `Read ${counted(count, "review")}`);
   if (drawnView) fill("#announcement", `${counted(count, "review")} in this view`);
 }
@@ -72,8 +68,6 @@ async function copyLink() {
 
 drawHeader();
 createFilters();
-createGroups();
-createTrend();
 createReview();
 createCorrections();
 $("#copy").onclick = copyLink;

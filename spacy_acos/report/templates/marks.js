@@ -22,7 +22,7 @@ function placeQuads(review, chosen) {
 
 function marksOf(placed) {
   return placed.flatMap(({ quad, sent, aspect, referent, main }, at) => {
-    const kind = `${main === sent ? "implied" : "opinion"} ${polarityOf(quad)}`;
+    const kind = `${main === sent ? "implied" : "opinion"} ${quads.polarity[quad]}`;
     const judged = aspect || referent;
     return present([judged && { ...judged, kind: "aspect" }, { ...main, kind, number: at + 1 }]);
   });
@@ -40,11 +40,8 @@ function markedText(text, { start, end }, allMarks) {
     const covering = marks.filter((mark) => mark.start <= cuts[at] && mark.end >= to);
     const piece = text.slice(cuts[at], to);
     if (!covering.length) return piece;
-    const node = element(
-      "mark",
-      { className: [...new Set(covering.map(({ kind }) => kind))].join(" ") },
-      piece,
-    );
+    const className = [...new Set(covering.map(({ kind }) => kind))].join(" ");
+    const node = element("mark", { className }, piece);
     const numbers = covering.filter((mark) => mark.number && mark.end === to);
     if (numbers.length) node.dataset.numbers = numbers.map((mark) => mark.number);
     return node;

@@ -1,34 +1,27 @@
 // Topics by group. Where one group is chosen, it stands beside the rest.
 function matrixColumns(column, state) {
-  const placeOf = (name) => (name === column.blank ? -1 : placeIn(column.values, name));
-  const chosen = state[column.key] && placeOf(state[column.key]);
-  const keyOf = (review) =>
-    chosen === "" || column.places[review] === chosen ? column.places[review] : "rest";
+  const chosen = state[column.key];
+  const keyOf = (review) => (!chosen || column.cells[review] === chosen) && column.cells[review];
   const selection = select({ ...state, [column.key]: "" });
-  const columns = [...tally(selection, keyOf)].map(([key, { size }]) => ({
-    key,
-    size,
-    name: key === "rest" ? "The rest" : (column.values[key] ?? column.blank),
-  }));
-  columns.sort((a, b) => (a.key === "rest") - (b.key === "rest") || b.size - a.size);
+  const columns = tally(selection, keyOf).map((one) => ({ ...one, name: one.key || "The rest" }));
+  columns.sort((a, b) => !a.key - !b.key || b.size - a.size);
   return { columns, keyOf, selection };
 }
 
-function matrixRow(subject, columns, keyOf, { isChosen }) {
-  const found = new Set(subject.members.filter((q) => isChosen[q]).map((q) => quads.review[q]));
-  const counts = new Map();
-  for (const review of found) counts.set(keyOf(review), (counts.get(keyOf(review)) ?? 0) + 1);
+function matrixRow(subject, columns, keyOf, selection) {
+  const found = reviewsOf(subject.members, selection);
+  const groups = Map.groupBy(found, keyOf);
   const cells = columns.map(({ key, size }) => {
-    const count = counts.get(key) ?? 0;
+    const count = groups.get(key)?.length ?? 0;
     return { count, share: shareOf(count, size)?.value };
   });
-  return { subject, cells, total: found.size };
+  return { subject, cells, total: found.length };
 }
 
 function matrixCell({ count, share }, { key, name, size }, state, top, verdict) {
   const text = share === undefined ? `${count}/${size}` : percent(share);
   const title = `${name}: ${number(count)} of ${counted(size, "review")}`;
-  const figure = count && key !== "rest" ? link(asList(state), text) : text;
+  const figure = count && key ? link(asList(state), text) : text;
   const style = `--heat: ${Math.round((55 * (share ?? 0)) / top)}%`;
   return element("td", { title, style }, figure, verdict && [" ", badge(verdict)]);
 }
@@ -40,7 +33,8 @@ function drawMatrix(state) {
     ({ polarity, isVague }) => polarity === measure.sentiment && !isVague,
   );
   const scrolled = $("#matrix .scroller")?.scrollLeft;
-  fill("#matrix");
+  $("#matrix").hidden = true;
+  fill("#matrix .content");
   if (!column) return;
   const { columns, keyOf, selection } = matrixColumns(column, measure);
   const rows = subjects
@@ -53,17 +47,13 @@ function drawMatrix(state) {
   const sorted = keys.indexOf(state.sort.replace(/^-/, ""));
   const sign = state.sort[0] === "-" ? -1 : 1;
   const value = (entry) => (sorted < 0 ? entry.total : entry.cells[sorted - 1].count);
-  rows.sort(
-    (a, b) => sign * (sorted ? value(b) - value(a) : byName(a.subject.name, b.subject.name)),
-  );
+  const compare = (a, b) => (sorted ? value(b) - value(a) : byName(a.subject.name, b.subject.name));
+  rows.sort((a, b) => sign * compare(a, b));
   const noun = topics.length ? "Topic" : "Category";
   const headings = [{ name: noun }, ...columns].map(({ name, size }, at) => {
     const sort = at === sorted && sign > 0 ? `-${keys[at]}` : keys[at];
-    const sorter = link(
-      { ...state, sort },
-      { className: "sorter", id: `sort-${at}` },
-      element("bdi", name),
-    );
+    const properties = { className: "sorter", id: `sort-${at}` };
+    const sorter = link({ ...state, sort }, properties, element("bdi", name));
     const count = size && element("span.muted", counted(size, "review"));
     const order = sign > 0 === at > 0 ? "descending" : "ascending";
     return element("th", { scope: "col", ariaSort: at === sorted ? order : null }, sorter, count);
@@ -85,15 +75,8 @@ function drawMatrix(state) {
   });
   const title = `${SENTIMENTS[measure.sentiment]} by ${noun.toLowerCase()} and ${column.name}`;
   const grid = element("table", element("thead", element("tr", headings)), body);
-  fill(
-    "#matrix",
-    element("div.card-head", element("h2", title)),
-    element(`div.scroller.${measure.sentiment}`, grid),
-    paging,
-    note(
-      "A cell is the share of that group’s reviews, and darker is more. A heading sorts the table. ",
-      "Unless it is marked worse or better, a difference may be chance.",
-    ),
-  );
+  fill("#matrix h2", title);
+  fill("#matrix .content", element(`div.scroller.${measure.sentiment}`, grid), paging);
+  $("#matrix").hidden = false;
   $("#matrix .scroller").scrollLeft = scrolled ?? 0;
 }

@@ -1,33 +1,38 @@
 // The list of reviews, and one review in full.
 const reviewName = (review) => `Review ${reviews.id[review] || reviews.number[review]}`;
+// The user's columns. One that is both kept and a group is there once.
+const keptOnly = data.kept.filter(({ name }) => !namesOf(data.groups).includes(name));
+const shownColumns = [...data.groups, ...keptOnly].map(({ name, cells, blank }) => ({
+  name,
+  cellOf: (review) => (cells[review] === blank ? "" : cells[review]),
+}));
 
 function reviewFacts(review) {
   const [stars, day] = [reviews.stars[review] ?? null, reviews.date[review]];
-  const groups = data.groups.map(({ name, values, places }) => [name, values[places[review]]]);
-  const cells = new Map([...groups, ...data.kept.map(({ name, cells }) => [name, cells[review]])]);
-  const named = [...cells].filter(([, value]) => value).map(([name, value]) => `${name}: ${value}`);
+  const columns = shownColumns.filter(({ cellOf }) => cellOf(review));
+  const named = columns.map(({ name, cellOf }) => `${name}: ${cellOf(review)}`);
   const answered = data.asked.filter(({ answers }) => answers.has(review));
   named.push(...answered.map(({ name, answers }) => `“${name}”: ${answers.get(review).verdict}`));
   return present([stars !== null && counted(stars, "star"), day && dayText(day), ...named]);
 }
 
 // A topic's clearest reviews come first. Otherwise the newest do, or the file's first.
-function ordered(state, { found, isChosen }) {
+function ordered(state, selection) {
+  const { found } = selection;
   const [asked, isFound] = [askedOf(state.asked), new Set(found)];
   if (asked) return [...asked.answers.keys()].filter((review) => isFound.has(review));
   const members = data.topics.filter(({ name }) => name === state.topic).flatMap((t) => t.members);
-  if (members.length)
-    return [...new Set(members.filter((quad) => isChosen[quad]).map((quad) => quads.review[quad]))];
+  if (members.length) return reviewsOf(members, selection);
   const dayOf = (review) => reviews.date[review] ?? "";
-  return data.unit
-    ? [...found].sort((a, b) => (dayOf(a) < dayOf(b)) - (dayOf(a) > dayOf(b)))
-    : found;
+  return found.toSorted((a, b) => (dayOf(a) < dayOf(b)) - (dayOf(a) > dayOf(b)));
 }
 
 const chosenQuads = (review, { isChosen }) => quadsOf(review).filter((quad) => isChosen[quad]);
 
 function markKey() {
-  const marks = data.polarities.map((p) => element(`mark.opinion.${p}`, OPINIONS[p].toLowerCase()));
+  const marks = Object.keys(OPINIONS).map((p) =>
+    element(`mark.opinion.${p}`, OPINIONS[p].toLowerCase()),
+  );
   return note("Key: ", joined([element("mark.aspect", "what is judged"), ...marks], ", "));
 }
 
@@ -39,24 +44,24 @@ function drawReviews(state, selection) {
     return element("li", quote(state, review, chosen), element("p.facts", isolated(facts)));
   });
   const count = selection.found.length;
-  const heading = element(
-    "h2",
-    count ? counted(count, "review") : "No review passes these filters",
-  );
+  const heading = count ? counted(count, "review") : "No review passes these filters";
   const isMarked = count && !["none", "unread"].includes(state.sentiment);
-  fill("#reviews", element("div.card-head", heading, isMarked && markKey()), list, paging);
+  fill(
+    "#reviews",
+    element("div.card-head", element("h2", heading), isMarked && markKey()),
+    list,
+    paging,
+  );
 }
 
 function opinionItem(text, { quad, aspect, opinion, referent }, canEdit) {
   const words = (range) => element("bdi", text.slice(range.start, range.end));
   const { polarity, sentiment, isStruck, hasReferent } = corrected(quad);
-  const [topic, score] = [quads.topic[quad], quads.score[quad]];
+  const [topic, score] = [topicOf(quad), quads.score[quad]];
   const earlier = hasReferent && [element("b", words(referent)), " (named earlier)"];
-  const said = joined(
-    [aspect ? element("b", words(aspect)) : earlier, opinion && words(opinion)],
-    ": ",
-  );
-  const category = data.categoryNames[quads.category[quad]];
+  const judged = aspect ? element("b", words(aspect)) : earlier;
+  const said = joined([judged, opinion && words(opinion)], ": ");
+  const category = quads.category[quad];
   const facts = [
     topic && element("span", "Topic: ", link({ topic }, topic)),
     !canEdit && category && `Category: ${category}`,

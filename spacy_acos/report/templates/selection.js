@@ -1,24 +1,17 @@
 // Which reviews and quads a state selects. Counts and lists both come from here, so they agree.
 
-// A name that the data lacks, as in a link to an older report, selects nothing.
-const placeIn = (names, name) => (names.includes(name) ? names.indexOf(name) : NaN);
-
 function reviewTests(state) {
   const isRead = state.sentiment === "unread" ? 0 : 1;
   const tests = [(review) => reviews.isRead[review] === isRead];
-  for (const { key, blank, values, places } of data.groups.filter((column) => state[column.key])) {
-    const place = state[key] === blank ? -1 : placeIn(values, state[key]);
-    tests.push((review) => places[review] === place);
-  }
+  for (const { key, cells } of data.groups.filter((column) => state[column.key]))
+    tests.push((review) => cells[review] === state[key]);
   if (state.stars) {
     const [from, to = from] = state.stars.split("..");
     const [least, most] = [Number(from || -Infinity), Number(to || Infinity)];
-    tests.push(
-      (review) => (reviews.stars[review] ?? NaN) >= least && reviews.stars[review] <= most,
-    );
+    const isWithin = (stars) => (stars ?? NaN) >= least && stars <= most;
+    tests.push((review) => isWithin(reviews.stars[review]));
   }
-  if (state.from)
-    tests.push((review) => reviews.date[review] && reviews.date[review] >= state.from);
+  if (state.from) tests.push((review) => (reviews.date[review] ?? "") >= state.from);
   if (state.to) tests.push((review) => reviews.date[review] && reviews.date[review] <= state.to);
   if (state.search) {
     const [patterns, id] = [searchPatterns(state.search), state.search.trim()];
@@ -29,16 +22,9 @@ function reviewTests(state) {
 }
 
 function quadTests(state) {
-  const wanted = {};
-  if (state.topic) wanted.topic = state.topic === NO_TOPIC ? "" : state.topic;
-  if (state.point) wanted.point = state.point === NO_POINT ? "" : state.point;
-  if (state.category) wanted.category = placeIn(data.categoryNames, state.category);
-  if (state.sentiment) wanted.polarity = placeIn(data.polarities, state.sentiment);
-  const tests = Object.entries(wanted).map(
-    ([field, value]) =>
-      (quad) =>
-        quads[field][quad] === value,
-  );
+  const fields = { ...quads, sentiment: quads.polarity };
+  const keys = OPINION_FILTERS.filter((key) => state[key] && key !== "asked");
+  const tests = keys.map((key) => (quad) => fields[key][quad] === state[key]);
   const asked = askedOf(state.asked);
   return state.asked ? [...tests, (quad) => asked?.members.has(quad)] : tests;
 }
@@ -75,35 +61,27 @@ function select(state) {
     return { base, found: base.filter(isSilent), isChosen };
   }
   const [tests, isAnswered] = [quadTests(state), answerTest(state)];
+  const passes = (quad) => (!about || about.has(quad)) && tests.every((test) => test(quad));
   const found = base.filter((review) => {
-    let holdsOne = !tests.length || isAnswered(review);
-    for (let quad = firstQuads[review]; quad < firstQuads[review + 1]; quad++) {
-      if ((!about || about.has(quad)) && tests.every((test) => test(quad))) {
-        isChosen[quad] = 1;
-        holdsOne = true;
-      }
-    }
-    return holdsOne;
+    const chosen = quadsOf(review).filter(passes);
+    for (const quad of chosen) isChosen[quad] = 1;
+    return chosen.length || !tests.length || isAnswered(review);
   });
   return { base, found, isChosen };
 }
 
-function countReviews(members, { isChosen }) {
-  const seen = new Set();
-  for (const quad of members) if (isChosen[quad]) seen.add(quads.review[quad]);
-  return seen.size;
-}
+// The reviews of those `members` that are chosen, each once.
+const reviewsOf = (members, { isChosen }) => [
+  ...new Set(members.filter((quad) => isChosen[quad]).map((quad) => quads.review[quad])),
+];
 
-// How many of the base, and of those found, fall under each key.
+// For each key, how many of the base fall under it, and how many of those found.
 function tally({ base, found }, keyOf) {
-  const counts = new Map();
-  for (const review of base) {
-    const key = keyOf(review);
-    if (!counts.has(key)) counts.set(key, { count: 0, size: 0 });
-    counts.get(key).size++;
-  }
-  for (const review of found) counts.get(keyOf(review)).count++;
-  return counts;
+  const hits = Map.groupBy(found, keyOf);
+  return [...Map.groupBy(base, keyOf)].map(([key, all]) => {
+    const [count, size] = [hits.get(key)?.length ?? 0, all.length];
+    return { key, count, size, share: shareOf(count, size) };
+  });
 }
 
 // With Wilson's 95% interval, as in the JSON. Null where there are too few reviews for a share.
@@ -112,9 +90,6 @@ function shareOf(count, size) {
   const z = 1.959964;
   const middle = (count + (z * z) / 2) / (size + z * z);
   const margin = (z * Math.sqrt((count * (size - count)) / size + (z * z) / 4)) / (size + z * z);
-  return {
-    value: count / size,
-    low: count ? middle - margin : 0,
-    high: count < size ? middle + margin : 1,
-  };
+  const [low, high] = [count ? middle - margin : 0, count < size ? middle + margin : 1];
+  return { value: count / size, low, high };
 }

@@ -1,13 +1,7 @@
 // A view is a plain object of strings, and all of it is in the URL's fragment.
 const SUBJECT_FILTERS = ["asked", "topic", "category"];
 const OPINION_FILTERS = ["asked", "topic", "point", "category", "sentiment"];
-const REVIEW_FILTERS = [
-  ...data.groups.map((column) => column.key),
-  "stars",
-  "from",
-  "to",
-  "search",
-];
+const REVIEW_FILTERS = [...data.groups.map(({ key }) => key), "stars", "from", "to", "search"];
 const FILTERS = [...OPINION_FILTERS, ...REVIEW_FILTERS];
 const KEYS = [...FILTERS, "view", "by", "per", "sort", "review"];
 
@@ -17,7 +11,7 @@ function readState() {
 }
 
 function hrefOf(state) {
-  const pairs = KEYS.filter((key) => state[key]).map((key) => [key, state[key]]);
+  const pairs = filtersOn(state, KEYS).map((key) => [key, state[key]]);
   return `#${new URLSearchParams(pairs)}`;
 }
 
@@ -25,6 +19,7 @@ const without = (state, keys) => ({
   ...state,
   ...Object.fromEntries(keys.map((key) => [key, ""])),
 });
+const filtersOn = (state, keys = FILTERS) => keys.filter((key) => state[key]);
 const hasAny = (state, keys) => keys.some((key) => state[key]);
 const asList = (state) => ({ ...state, view: "reviews", review: "" });
 const asOverview = (state) => ({ ...state, view: "", review: "" });

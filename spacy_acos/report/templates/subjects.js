@@ -15,7 +15,7 @@ const stateOf = ({ kind, name, polarity }, state) => ({
 
 function countSubjects(subjects, selection) {
   return subjects
-    .map((subject) => ({ subject, count: countReviews(subject.members, selection) }))
+    .map((subject) => ({ subject, count: reviewsOf(subject.members, selection).length }))
     .filter(({ count }) => count)
     .map((entry) => ({ ...entry, share: shareOf(entry.count, selection.base.length) }))
     .sort((a, b) => b.count - a.count);
@@ -27,11 +27,8 @@ function quoteList(candidates, state, most) {
   for (const [review, chosen] of candidates) {
     if (found.length === most) break;
     if (seen.has(review)) continue;
-    const [{ start, end } = {}] = quotedRanges(review, chosen, state).slice(-1);
-    const words = reviews.text[review]
-      .slice(start, end ?? 0)
-      .trim()
-      .toLowerCase();
+    const [{ start, end } = { start: 0, end: 0 }] = quotedRanges(review, chosen, state).slice(-1);
+    const words = reviews.text[review].slice(start, end).trim().toLowerCase();
     if (seen.has(words)) continue;
     seen.add(review).add(words);
     found.push(element("li", quote(state, review, chosen)));
@@ -45,12 +42,12 @@ function pointList(subject, state, selection, most) {
   const item = (name, point, count) =>
     count &&
     element("li", nameLink({ ...state, point }, name), " ", countLink({ ...state, point }, count));
-  const rest = subject.members.filter((quad) => !quads.point[quad]);
+  const rest = subject.members.filter((quad) => quads.point[quad] === NO_POINT);
   return element(
     "ul.points",
     entries.slice(0, most).map(({ subject: { name }, count }) => item(name, name, count)),
     entries.length > most && element("li", link(state, `${entries.length - most} more`)),
-    item("other", NO_POINT, countReviews(rest, selection)),
+    item("other", NO_POINT, reviewsOf(rest, selection).length),
   );
 }
 
@@ -60,7 +57,7 @@ function subjectItem({ subject, count, share }, state, selection, top) {
   const isRequest = subject.polarity === "request";
   const title = link(chosen, { title: "See where and when" }, subject.name);
   const isWhole = !hasAny(state, [...REVIEW_FILTERS, "point", "asked"]);
-  const stars = subject.stars && isWhole && starsText(subject.stars);
+  const stars = isWhole && subject.stars;
   const facts = joined([reviewsLink(chosen, count), stars], " · ");
   const heading = element("h3", title, subject.isNew && [" ", badge("new")]);
   const members = subject.members.filter((quad) => selection.isChosen[quad]);
@@ -120,10 +117,8 @@ function drawSubjects(state, selection) {
   const lists = sides.map((side) => on(on(byTopic, side).length ? byTopic : byCategory, side));
   const specific = lists.flat().filter(({ subject }) => !subject.isVague || state[subject.kind]);
   const top = highest(specific.map((entry) => entry.share));
-  fill(
-    "#subjects",
-    sides.map((side, at) => sideCard(side, lists[at], state, selection, top)),
-  );
+  const cards = sides.map((side, at) => sideCard(side, lists[at], state, selection, top));
+  fill("#subjects", cards);
   // Their last group is the rest, however large it is.
   const requests = on(byTopic, "request").sort((a, b) => a.subject.isVague - b.subject.isVague);
   fill("#requests", requests.length && sideCard("request", requests, state, selection, top));

@@ -26,15 +26,12 @@ function unitFor(state, size) {
 
 function countPeriods(periods, selection) {
   const days = tally(selection, (review) => reviews.date[review]);
-  const totals = periods.map((period) => ({ ...period, count: 0, size: 0 }));
-  let at = 0;
-  for (const day of present([...days.keys()]).sort()) {
-    while (day > totals[at].last) at++;
-    totals[at].count += days.get(day).count;
-    totals[at].size += days.get(day).size;
-  }
-  const points = totals.map((period) => ({ ...period, share: shareOf(period.count, period.size) }));
-  return { points, undated: days.get(null)?.size ?? 0 };
+  const points = periods.map((period) => {
+    const within = days.filter(({ key }) => key && key >= period.first && key <= period.last);
+    const [count, size] = [sumOf(within, "count"), sumOf(within, "size")];
+    return { ...period, count, size, share: shareOf(count, size) };
+  });
+  return { points, undated: days.find(({ key }) => !key)?.size };
 }
 
 function trendTable(points, state, unit) {
@@ -52,7 +49,7 @@ function trendTable(points, state, unit) {
 }
 
 function trendNotes(points, findings, unit, undated) {
-  const incomplete = points.filter((point) => !point.is_complete).map(({ name }) => name);
+  const incomplete = namesOf(points.filter((point) => !point.is_complete));
   const isCompared = points.filter(({ share }) => share).length > 1;
   const quiet = findings ? "There is not enough evidence of a change." : NOT_TESTED;
   const remarks = [
@@ -93,9 +90,4 @@ function drawTrend(state, selection) {
   $("#per").value = unitFor(state, selection.base.length);
   fill("#trend h2", `${measureText(state)} over time`);
   fill("#trend .content", trendContent(state, selection));
-}
-
-function createTrend() {
-  $("#per").append(...options(UNITS));
-  $("#per").onchange = () => go({ ...readState(), per: $("#per").value });
 }
