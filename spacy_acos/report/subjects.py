@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..doc.display.tone import tones
-from ..topics.requests import Request, find_requests
+from ..topics.requests import Wish, find_requests
 from .reviews import Review
 from .wording import VAGUE_CATEGORIES, category_name
 
@@ -72,7 +72,7 @@ class Opinions:
         return np.unique(np.array([self.reviews[at] for at in members], dtype=int))
 
 
-def _as_quad(request: Request, review: Review) -> dict[str, Any]:
+def _as_quad(request: Wish, review: Review) -> dict[str, Any]:
     return {
         REQUEST: True,
         "lang": review.cells.get("acos_lang"),
@@ -87,7 +87,7 @@ def _as_quad(request: Request, review: Review) -> dict[str, Any]:
 
 @dataclass(eq=False)
 class Subject:
-    kind: Literal["all", "topic", "point", "category"]
+    kind: Literal["all", "topic", "point", "category", "asked"]
     name: str | None
     polarity: str
     # Places in `Opinions.quads`, the best to quote first.

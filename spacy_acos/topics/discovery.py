@@ -2,30 +2,43 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
 
 from .likeness import Phrase
-from .nouns import Key, Nouns, core_of, head_of
+from .nouns import Key, Nouns, core_of, in_english
 from .points import is_judgement
-from .sorting import aspect_of, is_overall, is_service, people_among, sort_quads
+from .sorting import (
+    aspect_of,
+    is_overall,
+    is_service,
+    is_sure,
+    name_staff,
+    sort_quads,
+    written_aspect,
+)
 from .terms import QuadDict, is_foreign
 from .topic_file import Topic
-from .vocabulary import FIELD_WORDS, FILLERS
+from .vocabulary import FIELD_WORDS
 from .words import noun_key, tokens, without_accents
 
 # The share of overall verdicts that shows a noun to be the product itself.
 _PRODUCT_SHARE = 0.25
-# With a share below this, in so many uses, it is plainly not.
-_PART_SHARE, _PLAIN_USES = 0.12, 15
-# The share of a noun's uses at which a phrase, such as "dance floor", takes its place.
+# A word that is an aspect in fewer of its uses, as "get" and "play" are, names no thing.
+_ASPECT_SHARE = 0.15
+# A noun needs the word before it if it is alone in fewer of its uses, as "mode" is,
+_ALONE_SHARE = 0.2
+# or if one phrase has this share of them, as "dance floor" has.
 _PHRASE_SHARE = 0.6
 # Comparing takes memory by the square. Rarer nouns can still join a topic.
 _MOST_COMPARED = 3000
 # A field shows in a word that is this many times as common as the usual one, and in this share.
 _FAR_MORE, _FIELD_SHARE = 3, 0.005
+
+# A noun, and the places of the quads that have it as their aspect.
+Candidate = tuple[Phrase, list[int]]
 
 
 class Sorted(NamedTuple):
@@ -91,32 +104,23 @@ def _discover(
     candidates = [*((noun, []) for noun in listed), *candidates]
     least = min(2 + len(set(reviews)) // 500, 10)
     names = [noun for noun, _ in candidates]
-    if not names:
-        return
-    verdicts = np.array([sum(is_overall(quads[row]) for row in rows) for _, rows in candidates])
-    uses = np.array([len(rows) for _, rows in candidates])
-    # However near their names are, the product does not take in what is plainly a part of it.
-    is_part = (uses >= _PLAIN_USES) & (verdicts < _PART_SHARE * uses)
-    apart = np.outer(is_part, _is_product(verdicts, uses))
-    for group in _groups(np.where(apart | apart.T, 0, nouns.alike(names, names))):
+    for group in _groups(nouns.alike(names, names)) if names else ():
         rows = [row for at in group for row in candidates[at][1]]
         members = _best_name_first([names[at] for at in group])
-        # Another language's phrase, whose noun is not known, goes by any topic's word in it.
-        free = [noun for noun in members if not (noun.is_foreign and nouns.mentioned(noun.text))]
-        words = [noun.text for noun in free if not nouns.exact(noun.text)]
-        topic = nouns.exact(candidates[group[0]][0].text)
-        if not words or not (topic or len({reviews[row] for row in rows}) >= least):
-            continue
-        if _is_product(verdicts[group].sum(), uses[group].sum()):
-            topic = topic or nouns.overall
-        topic = topic or Topic(_as_name(words[0], [quads[row] for row in rows]))
-        nouns.add(words, topic)
-        yield from ((word, topic) for word in words)
+        # A phrase with a topic's word in it, such as "ATM withdrawals", goes by that word.
+        words = [n.text for n in members if not (nouns.mentioned(n.text) or nouns.exact(n.text))]
+        topic = nouns.exact(names[group[0]].text)
+        if not topic and _is_product([quads[row] for row in rows]):
+            topic = nouns.overall
+        if words and (topic or len({reviews[row] for row in rows if is_sure(quads[row])}) >= least):
+            topic = topic or Topic(_as_name(words[0], [quads[row] for row in rows]))
+            nouns.add(words, topic)
+            yield from ((word, topic) for word in words)
 
 
-def _is_product(verdicts: np.ndarray, uses: np.ndarray) -> np.ndarray:
+def _is_product(quads: list[QuadDict]) -> bool:
     """Half a verdict is held back, since the share of a rare noun is mostly chance."""
-    return verdicts >= np.maximum(2, _PRODUCT_SHARE * uses + 0.5)
+    return sum(map(is_overall, quads)) >= max(2, _PRODUCT_SHARE * len(quads) + 0.5)
 
 
 def _best_name_first(group: list[Phrase]) -> list[Phrase]:
@@ -126,47 +130,61 @@ def _best_name_first(group: list[Phrase]) -> list[Phrase]:
     return sorted(group, key=lambda noun: (noun.is_foreign, -held.get(noun, 0)))
 
 
-def _candidates(
-    quads: Sequence[QuadDict], aspects: list[Phrase], nouns: Nouns
-) -> list[tuple[Phrase, list[int]]]:
-    """Nouns that are not listed, with their quads, the commonest first."""
-    heads = {a: head_of(a) for a in dict.fromkeys(aspects) if not nouns.listed_word(a)}
-    uses: dict[Key, list[int]] = defaultdict(list)
-    for row, aspect in enumerate(aspects):
-        if aspect in heads and (key := noun_key(heads[aspect].text)):
-            uses[key].append(row)
-    people = people_among([quads[row] for rows in uses.values() for row in rows])
-    as_opinion = Counter(noun_key(quad.get("opinion") or "") for quad in quads)
-
-    def is_person(row: int) -> bool:
-        # German gives every noun a capital.
-        is_name = not aspects[row].is_foreign and (quads[row].get("aspect") or "").istitle()
-        return is_service(quads[row]) and (is_name or aspects[row] in people)
-
-    found = []
-    for _, rows in sorted(uses.items(), key=lambda item: (-len(item[1]), len(item[0]), item[0])):
-        noun = _usual_phrase([aspects[row] for row in rows])
-        is_opinion = as_opinion[noun_key(noun.text)] > len(rows) or is_judgement(noun.text)
-        if not is_opinion and 3 * sum(map(is_person, rows)) < 2 * len(rows):
-            found.append((noun, rows))
+def _candidates(quads: Sequence[QuadDict], aspects: list[Phrase], nouns: Nouns) -> list[Candidate]:
+    """Nouns that are not listed, the commonest first."""
+    unlisted = {aspect for aspect in set(aspects) if not nouns.listed_word(aspect)}
+    rows = [row for row, aspect in enumerate(aspects) if aspect in unlisted]
+    is_name = name_staff([quads[row] for row in rows])
+    staff = set(compress(rows, is_name)) | {row for row in rows if _may_be_name(quads[row])}
+    foreign: dict[Phrase, list[int]] = defaultdict(list)
+    cores = {}
+    for row in rows:
+        text, is_other = aspects[row]
+        # A noun that the glossary knows has one topic in all languages, with an English name.
+        if english := in_english(text) if is_other else text:
+            cores[row] = core_of(english)
+        elif is_other:
+            foreign[aspects[row]].append(row)
+    uses = _uses_of_words(quads)
+    found = [
+        (noun, rows)
+        for noun, rows in [*_nouns_at_ends(cores), *foreign.items()]
+        if len(rows) >= _ASPECT_SHARE * uses[noun_key(noun.text)]
+        and 2 * len(staff.intersection(rows)) < len(rows)
+        and not is_judgement(noun.text)
+    ]
+    found.sort(key=lambda pair: (-len(pair[1]), len(tokens(pair[0].text)), pair[0]))
     return found[:_MOST_COMPARED]
 
 
-def _usual_phrase(aspects: list[Phrase]) -> Phrase:
-    usual = Counter(map(head_of, aspects)).most_common(1)[0][0]
-    texts = [aspect.text for aspect in aspects if not aspect.is_foreign]
-    # In "developer options", the last word is needed after all.
-    cores = [tokens(text) if len(tokens(text)) == 2 else core_of(text) for text in texts]
-    for length in (2, 3):
-        endings = [" ".join(core[-length:]) for core in cores if len(core) >= length]
-        for key, count in Counter(map(noun_key, endings)).most_common(1):
-            phrase, first = next(x for x in endings if noun_key(x) == key), key[0]
-            # A judgement that no use goes without, as in "dark mode", is a part of the name.
-            is_judged = is_judgement(first) and count < len(aspects)
-            is_noun_phrase = first not in FILLERS and not is_judged
-            if is_noun_phrase and count >= max(2, _PHRASE_SHARE * len(aspects)):
-                usual = Phrase(phrase)
-    return usual
+def _may_be_name(quad: QuadDict) -> bool:
+    """Some first names, such as Mark, are words too. German gives every noun a capital."""
+    return is_service(quad) and written_aspect(quad).istitle() and not is_foreign(quad)
+
+
+def _uses_of_words(quads: Sequence[QuadDict]) -> Counter[Key]:
+    sentences = {quad.get("sent") or "" for quad in quads}
+    uses: Counter[Key] = Counter()
+    for word, count in Counter(chain.from_iterable(map(tokens, sentences))).items():
+        uses[noun_key(word)] += count
+    return uses
+
+
+def _nouns_at_ends(cores: dict[int, list[str]], length: int = 1) -> Iterator[Candidate]:
+    """The fewest words at the end of English aspects with which people name a thing."""
+    endings: dict[Key, list[int]] = defaultdict(list)
+    for row, core in cores.items():
+        if core:
+            endings[noun_key(" ".join(core[-length:]))].append(row)
+    for rows in endings.values():
+        longer = {row: cores[row] for row in rows if len(cores[row]) > length}
+        usual = max(Counter(core[-length - 1] for core in longer.values()).values(), default=0)
+        is_alone = len(rows) - len(longer) >= _ALONE_SHARE * len(rows)
+        if is_alone and usual < max(2, _PHRASE_SHARE * len(rows)):
+            spellings = Counter(" ".join(cores[row][-length:]) for row in rows)
+            yield Phrase(spellings.most_common(1)[0][0]), rows
+        else:
+            yield from _nouns_at_ends(longer, length + 1)
 
 
 def _groups(margins: np.ndarray) -> list[list[int]]:
@@ -180,9 +198,14 @@ def _groups(margins: np.ndarray) -> list[list[int]]:
 
 def _as_name(word: str, quads: list[QuadDict]) -> str:
     """Abbreviations such as "DJ", and German nouns, keep their capitals."""
-    aspects = [quad.get("aspect") or "" for quad in quads]
+    aspects = list(map(written_aspect, quads))
     capitals = sum(word.upper() in aspect.split() for aspect in aspects)
-    is_abbreviation = len(tokens(word)) == 1 and len(word) <= 4 and 3 * capitals > len(quads)
+    if len(tokens(word)) == 1 and len(word) <= 4 and 3 * capitals > len(quads):
+        return word.upper()
+    # In "operating system", the last word is needed after all.
+    usual, count = Counter(map(str.lower, aspects)).most_common(1)[0]
     if is_foreign(quads[0]):
         word = next((a for a in aspects if a.lower() == word and not a.isupper()), word)
-    return word.upper() if is_abbreviation else word[0].upper() + word[1:]
+    elif count >= _PHRASE_SHARE * len(quads) and tokens(usual)[:-1] == [word]:
+        word = usual
+    return word[0].upper() + word[1:]

@@ -1,7 +1,7 @@
 """Which topic an aspect's own words name."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -9,7 +9,14 @@ from rapidfuzz import fuzz, process
 from .foreign import IN_ENGLISH
 from .likeness import Likeness, Phrase
 from .topic_file import Topic
-from .vocabulary import COMMON_TOPICS, EMPTY_NOUNS, EVERYDAY_WORDS, LIGHT_NOUNS, PREPOSITIONS
+from .vocabulary import (
+    COMMON_TOPICS,
+    EMPTY_NOUNS,
+    EVERYDAY_WORDS,
+    FILLERS,
+    LIGHT_NOUNS,
+    PREPOSITIONS,
+)
 from .words import is_chinese, noun_key, tokens, without_accents
 
 Key = tuple[str, ...]
@@ -18,12 +25,13 @@ _LONGEST_MENTION = 3
 # Shorter words end others by chance, as "trato" does "contrato".
 _SHORTEST_HEAD = 6
 _CHUNK = 2000
+_ENGLISH = {"".join(noun_key(word)): english for word, english in IN_ENGLISH.items()}
 
 
 def core_of(aspect: str) -> list[str]:
     """The words that name the thing: "fried rice" in "the quality of fried rice in here"."""
     for is_link, run in groupby(tokens(aspect), PREPOSITIONS.__contains__):
-        words = [] if is_link else list(run)
+        words = [] if is_link else list(dropwhile(FILLERS.__contains__, run))
         while words and _is_minor(words[-1]):
             words.pop()
         if words:
@@ -43,7 +51,13 @@ def _endings(key: Key, least: int = 1) -> list[Key]:
 def _compound_heads(word: str) -> list[str]:
     """What a word that is written as one may end in, as "Stromrechnung" does in "rechnung"."""
     before, least = (1, 1) if is_chinese(word) else (3, _SHORTEST_HEAD)
-    return [word[start:] for start in range(before, len(word) - least + 1)]
+    return [word[start:] for start in range(before, len(word) - least + 1) if word.isalpha()]
+
+
+def in_english(phrase: str) -> str:
+    """The noun of another language's phrase, where the glossary has it."""
+    keys = noun_key(" ".join([phrase, *_compound_heads(phrase)]))
+    return next((_ENGLISH[key] for key in keys if key in _ENGLISH), "")
 
 
 class Nouns:
@@ -84,10 +98,7 @@ class Nouns:
         """An English phrase goes by its end, so that "chicken curry" is a curry."""
         keys = [noun_key(noun.text)]
         if noun.is_foreign:
-            words = tokens(noun.text)
-            keys += [noun_key(IN_ENGLISH[word]) for word in words if word in IN_ENGLISH]
-            heads = _compound_heads(words[0]) if len(words) == 1 else []
-            keys += [noun_key(word) for head in heads for word in (head, IN_ENGLISH.get(head, ""))]
+            keys += map(noun_key, [in_english(noun.text), *_compound_heads(noun.text)])
         else:
             core = noun_key(" ".join(core_of(noun.text)))
             # "Delivery service" is about delivery.

@@ -7,43 +7,41 @@ import regex
 
 _GOOD = r"(?:nice|great|good|better|helpful|useful|cool|awesome|amazing|perfect|handy|lovely|ideal)"
 _ADVERBS = r"(?:(?:also|really|very|so|much|even|just|definitely|please|maybe|at\ least)\ )*+"
-_WOULD = r"(?:would|[’' ]d|will)"
-_MAKER = r"(?:you|u|they|you\ guys|(?:the\ )?(?:dev|developer|team|company|management)s?)"
+_MAKER = r"(?:they|you\ guys|(?:the\ )?(?:dev|developer|team|company|management|brand)s?)"
+# Where a clause begins with no subject, as in "Should offer more sizes".
+_OPENING = r"(?<=^\W*|[,;:-]\ |\b(?:but|just|only|also)\ )"
 _CHANGE = (
     r"(?:add|allow|bring|include|provide|offer|enable|introduce|implement|integrate|increase|reduce"
-    r"|lower|remove|extend|expand|put|make\ (?:it|the|an?|them)|let\ (?:us|me|users?)"
+    r"|lower|remove|extend|expand|put|make\ (?:it|the|an?|them)|let\ (?:us|me|users?)(?!\ know)"
     r"|give\ (?:us|users|an?\ option|the\ option|more))\b"
 )
 _USE = (
     r"(?:add|adjust|change|connect|control|create|customi[sz]e|delete|disable|edit|export|filter"
     r"|hide|import|move|order|pick|play|save|search|see|select|set|share|sort|sync|use|view)\b"
 )
-# What follows one of these is what is asked for.
+# How the product could be otherwise. What "I", "people" or "the doctor" might do asks for nothing.
+_OTHERWISE = rf"""(?=(?:it|this|there|their|they)\b|you\ (?:could|had|would|guys|{_CHANGE})
+    |(?:i|we)\ could\ (?:\w+ly\ |just\ |also\ )?{_USE}
+    |(?!i\ |we\ |you\ |people|\w+one\ |\w+body\ |my\ )(?:\w+\ ){{1,4}}
+        (?:was|were|is|are|could|would|came|\w{{3,}}ed|had(?!\ \w+ed\b))\b)"""
+# A rule for each kind of request. What follows it is what is asked for.
 _CUES = (
-    # "I wish I had known" regrets, and "I wish I could give no stars" complains.
-    rf"""(?:\b(?:i|we)\ (?:do\ |only\ )?{_ADVERBS}|^|,\ |\b(?:but|just|only|really|do)\ )
-        wish\ (?:that\ )?(?=it\b|there|the\b|this|they|you\ (?:could|had|would|guys)
-        |(?:i|we)\ could\ (?:\w+ly\ |just\ |also\ )?{_USE}
-        |(?!i\ |we\ |every|all\ )\w+\ (?:was|were|had|could|would)\b)""",
-    rf"""\b(?:please|pls|plz|kindly),?\ {_ADVERBS}
-        (?:(?:(?:can|could)\ (?:you|u)\ |try\ to\ )?(?={_CHANGE})|consider\ (?=\w+ing))""",
-    rf"""(?<!\b(?:why|how)\ )\b(?:can|could|would|hope|hoping|suggest|request)\ (?:that\ )?{_MAKER}
-        \ (?:(?:can|could|will|would|to)\ )?{_ADVERBS}(?={_CHANGE})""",
-    rf"""(?<!\b(?:i|we|you|u|t|no|not)\ (?:\w+\ )?)
-        \b(?:should|needs?\ to|ought\ to)\ {_ADVERBS}(?={_CHANGE})""",
-    rf"\b(?:you|u)\ (?:guys\ )?should\ {_ADVERBS}(?={_CHANGE})",
-    rf"\bthere\ (?:should|needs\ to)\ {_ADVERBS}be\ (?!no\b)",
-    rf"""\b(?:it|this|they|app)\ should\ {_ADVERBS}
-        (?=come\ with|have\ (?:an?|more|some)\ |support\ )""",
-    rf"""{_WOULD}\ {_ADVERBS}be\ {_ADVERBS}{_GOOD}
-        \ (?:if\ (?!you\ (?!could|can|would|guys|add|had|made))
-        |to\ (?:have|see|be\ able\ to)\ |to\ (?={_CHANGE}))""",
+    rf"(?:\b(?:i|we)\ (?:do\ |only\ )?{_ADVERBS}|{_OPENING}{_ADVERBS})wish\ (?:that\ )?+{_OTHERWISE}",
+    rf"\b(?:please|pls|plz|kindly),?\ {_ADVERBS}(?:try\ to\ |consider\ (?=adding))?(?={_CHANGE}|adding)",
+    rf"""(?<!\b(?:why|how)\ )\b(?:can|could|would|hope|hoping|suggest|request)\ (?:that\ )?
+        (?:you|u|{_MAKER})\ (?:(?:can|could|will|would|to)\ )?{_ADVERBS}(?={_CHANGE})""",
+    # "You should" is more often advice to other customers.
+    rf"""(?:\b(?:{_MAKER}|it|app)\ {_ADVERBS}(?:should|needs?\ to|ought\ to)|{_OPENING}should)
+        \ {_ADVERBS}(?={_CHANGE}|come\ with|have\ (?:an?|more|some)\ |support\ )""",
+    rf"\bthere\ (?:should|needs\ to)\ {_ADVERBS}be\ (?=(?:an?|more|some|options?)\ )",
+    rf"""(?:would|[’' ]d|will)\ {_ADVERBS}be\ {_ADVERBS}{_GOOD}
+        \ (?:if\ {_OTHERWISE}|to\ (?:have|see|be\ able\ to)\ |to\ (?={_CHANGE}))""",
     rf"""\b(?:would|d)\ {_ADVERBS}(?:love|like|appreciate|prefer)\ (?:it\ )?
-        (?:if\ |to\ (?:see|be\ able\ to)
-        \ |(?=(?:an?|the)\ (?:option|ability|way|feature)|more\ ))""",
-    r"""(?<!\b(?:my|our|who)\ )\b(?:needs|could\ use)
+        (?:if\ {_OTHERWISE}|to\ (?:see|be\ able\ to)\ |(?=(?:an?|the)\ (?:option|ability|feature)
+        |a\ way|more\ ))""",
+    rf"""(?:\b(?:it|app|game|{_MAKER})\ {_ADVERBS}|{_OPENING})(?:needs|could\ use)
         \ (?=(?:an?\ (?:option|way)|more)\ )""",
-    r"""\b(?:feature\ request|(?:my|one|only)\ (?:suggestion|request|wish))
+    r"""\b(?:feature\ request|(?:my|one|only)\ (?:request|wish)|(?:one|only)\ suggestion)
         \ ?(?::|is|would\ be)\ (?:that\ |to\ )?""",
     r"""\b(?:wünsche?\ (?:ich\ )?mir|würde\ (?:ich\ )?mir\ wünschen|(?:schön|toll|gut)\ wäre
         |wäre\ (?:es\ )?(?:schön|toll|gut|super|wünschenswert))(?:\ es)?,?\ (?:wenn\ |dass\ )?""",
@@ -55,15 +53,21 @@ _CUES = (
 _BEFORE = regex.compile("|".join(_CUES), regex.VERBOSE | regex.IGNORECASE)
 # What stands before this is what is asked for.
 _AFTER = regex.compile(
-    rf"(?<!\b(?:it|this|that|which|they|i|you|thought))\ would\ {_ADVERBS}be\ {_ADVERBS}"
-    rf"(?:{_GOOD}|appreciated|welcome)(?:\ too)?\W*$",
+    rf"(?<!\b(?:it|this|that|which|they|i|you|app|game))\ would\ {_ADVERBS}be\ {_ADVERBS}"
+    rf"(?!better|perfect|ideal)(?:{_GOOD}|appreciated|welcome)(?:\ too)?\W*$",
     regex.VERBOSE | regex.IGNORECASE,
 )
-# To ask that a fault be mended, or that the past had been otherwise, is a complaint.
-_NO_REQUEST = regex.compile(
+# To ask that a fault be mended is a complaint, and to ask for more of the same is praise.
+_NOT_WANTED = regex.compile(
     r"\b(?:fix\w*|bugs?|crash\w*|refund\w*|resolve\w*|solve\w*|stars?|work(?:s|ed|ing)?\b(?! with)"
-    r"|(?:was|were|did)(?:n.?t| not)"
-    r"|improv\w*|issues?|problems?|errors?|reliable|stable|thought|expected|never|sooner|earlier|luck)\b",
+    r"|(?:was|were|did)(?:n.?t| not)|improv\w*|issues?|problems?|errors?|reliable|stable"
+    r"|never|sooner|earlier|luck|like (?:this|you|him|her|(?-i:[A-Z]))|in (?:this|the) world)",
+    regex.IGNORECASE,
+)
+# A sentence with one of these tells of what was expected, or advises other customers.
+_NOT_TO_MAKER = regex.compile(
+    r"\b(?:thought|expected|knew|said|told|whether"
+    r"|if (?:you|u)(?:[’' ]re| are| want| like| have| need| do))\b",
     regex.IGNORECASE,
 )
 # Most sentences hold none of these, and need no closer look.
@@ -79,7 +83,7 @@ _CLAUSE_END = regex.compile(
 _MOST_CHARACTERS = 80
 
 
-class Request(NamedTuple):
+class Wish(NamedTuple):
     """Ranges of characters in the review."""
 
     sentence: tuple[int, int]
@@ -88,11 +92,11 @@ class Request(NamedTuple):
     wanted: tuple[int, int]
 
 
-def find_requests(text: str) -> Iterator[Request]:
+def find_requests(text: str) -> Iterator[Wish]:
     """At most one in each sentence."""
     for sentence in _SENTENCE.finditer(text):
         words, offset = sentence[0], sentence.start()
-        if not _HINT.search(words):
+        if not _HINT.search(words) or _NOT_TO_MAKER.search(words):
             continue
         if cue := _BEFORE.search(words):
             start = cue.end()
@@ -107,6 +111,6 @@ def find_requests(text: str) -> Iterator[Request]:
         start += len(words[start:end]) - len(words[start:end].lstrip())
         if end - start > _MOST_CHARACTERS:
             end = max(words.rfind(" ", start, start + _MOST_CHARACTERS), start + 20)
-        if end - start > 2 and not _NO_REQUEST.search(words, start, whole[1]):
+        if end - start > 2 and not _NOT_WANTED.search(words, start, whole[1]):
             ranges = ((0, len(words)), whole, (start, end))
-            yield Request(*((offset + first, offset + last) for first, last in ranges))
+            yield Wish(*((offset + first, offset + last) for first, last in ranges))

@@ -4,13 +4,12 @@ A quad goes by its aspect, then by a topic's word in its opinion, and last by it
 """
 
 from collections.abc import Sequence
-from functools import cache
-
-import numpy as np
+from functools import cache, lru_cache
+from itertools import compress
 
 from .background import KINDS, guess_kinds
 from .encoder import encode, plain
-from .foreign import encode_as_english, glossed
+from .foreign import encode_foreign, glossed
 from .likeness import Phrase
 from .nouns import Nouns, head_of
 from .people import STAFF, find_people
@@ -20,12 +19,14 @@ from .vocabulary import CATEGORY_WORDS
 from .words import noun_key
 
 # The model's category is often wrong. The chance that the words alone give the same kind, plus the
-# quad's score times a weight, must come to this. Words say less through the multilingual encoder.
-_LEAST_SUPPORT, _SCORE_WEIGHT, _FOREIGN_SCORE_WEIGHT = 0.95, 0.5, 1.35
+# quad's score times a weight, must come to this.
+_LEAST_SUPPORT, _SCORE_WEIGHT = 0.95, 0.5
 # Where the category says nothing, or as little as QUALITY does.
 _LEAST_SUPPORT_ALONE = 0.75
-# Below this score a name may be a character's or a brand's, so the words must show the service.
-_LEAST_PERSON_SCORE = 0.4
+# Only English words give a kind, so in other languages the score alone must come to this.
+_LEAST_FOREIGN_SCORE = 0.6
+# Below this score a quad counts only for a topic that its aspect names, and makes no new one.
+_SURE = 0.3
 # What the bundled schemes call the thing that is reviewed.
 _WHOLES = ("restaurant", "laptop", "hotel", "book", "clothing", "course", "amazon", "polarity")
 # Their broadest labels, and the kinds of opinion that each holds.
@@ -36,15 +37,15 @@ _BROAD = {
 }
 # As names, these are too loose to take in a thing that has a name of its own.
 _LOOSE = ("QUALITY", "FEATURES", "COMFORT", "SAFETY", "PERFORMANCE", "WAITING")
-_MEANINGS = {
-    (label, word): topic
-    for (label, topic), words in CATEGORY_WORDS.items()
-    for word in words.split()
-}
-_LABELS = tuple(dict.fromkeys(label for label, _ in CATEGORY_WORDS))
+_SENSES = {word: sense for sense, words in CATEGORY_WORDS.items() for word in words.split()}
 _CHUNK = 5000
 
 _levels = cache(label_levels)
+
+
+def is_sure(quad: QuadDict) -> bool:
+    """A quad with no score was labelled by hand."""
+    return quad.get("score") is None or quad["score"] >= _SURE
 
 
 def is_service(quad: QuadDict) -> bool:
@@ -56,51 +57,59 @@ def is_overall(quad: QuadDict) -> bool:
     return entity == "overall" or (attribute == "general" and entity in _WHOLES)
 
 
+def written_aspect(quad: QuadDict) -> str:
+    """Where it is implicit, what it refers to."""
+    return quad.get("aspect") or quad.get("referent") or ""
+
+
 def aspect_of(quad: QuadDict) -> Phrase:
-    aspect = plain(quad.get("aspect") or quad.get("referent"))
-    for label in _LABELS:
-        if aspect and label in (model_category(quad) or ""):
-            head = "".join(noun_key(head_of(Phrase(aspect)).text or aspect)[-1:])
-            if word := _MEANINGS.get((label, head)):
-                return Phrase(word)
+    aspect = plain(written_aspect(quad))
+    labels, word = _sense_of(aspect)
+    if any(label in (model_category(quad) or "") for label in labels.split()):
+        return Phrase(word)
     return Phrase(aspect, bool(aspect) and is_foreign(quad))
 
 
-def people_among(quads: Sequence[QuadDict]) -> set[Phrase]:
-    served = {aspect_of(quad) for quad in quads if is_service(quad)}
-    return {
+@lru_cache(maxsize=2**16)
+def _sense_of(aspect: str) -> tuple[str, str]:
+    head = "".join(noun_key(head_of(Phrase(aspect)).text or aspect)[-1:])
+    return _SENSES.get(head, ("", ""))
+
+
+def name_staff(quads: Sequence[QuadDict]) -> list[bool]:
+    """Whether each is about the service, and has a person's name as its aspect."""
+    served = [aspect_of(quad) if is_service(quad) else None for quad in quads]
+    people = {
         Phrase(text, side)
-        for side, reader in ((False, encode), (True, encode_as_english))
-        for text in find_people(sorted(n.text for n in served if n.is_foreign == side), reader)
+        for side, reader in ((False, encode), (True, encode_foreign))
+        for text in find_people((a.text for a in served if a and a.is_foreign == side), reader)
     }
+    return [aspect in people for aspect in served]
 
 
 def sort_quads(quads: Sequence[QuadDict], nouns: Nouns) -> list[Topic | None]:
     aspects = [aspect_of(quad) for quad in quads]
     named = _named(list(dict.fromkeys(aspects)), nouns)
-    people = people_among(
-        [q for q, aspect in zip(quads, aspects, strict=True) if not named[aspect]]
-    )
-    is_person = [a in people and is_service(q) for q, a in zip(quads, aspects, strict=True)]
-    topics: list[Topic | None] = []
+    topics = [named[aspect] for aspect in aspects]
+    unnamed = [row for row, topic in enumerate(topics) if not topic and is_sure(quads[row])]
+    for row in compress(unnamed, name_staff([quads[row] for row in unnamed])):
+        topics[row] = nouns.exact(STAFF)
     doubtful = []
-    for row, (quad, aspect) in enumerate(zip(quads, aspects, strict=True)):
-        is_sure = (quad.get("score") or 1) >= _LEAST_PERSON_SCORE
-        topic = nouns.exact(STAFF) if is_person[row] and is_sure else named[aspect]
-        if not topic or topic is nouns.overall:
-            is_whole = bool(topic) or not head_of(aspect).text
-            words = (quad.get("opinion") or "") if is_whole else aspect.text
-            topic = nouns.mentioned(glossed(words) if is_foreign(quad) else words)
-            if not topic and is_overall(quad):
-                topic = nouns.overall if is_whole else None
-            elif not topic and (is_whole or model_category(quad) not in _LOOSE):
-                doubtful.append(row)
-        topics.append(topic)
+    for row, (quad, aspect, topic) in enumerate(zip(quads, aspects, topics, strict=True)):
+        if topic and topic is not nouns.overall:
+            continue
+        is_whole = bool(topic) or not head_of(aspect).text
+        words = (quad.get("opinion") or "") if is_whole else aspect.text
+        topic = nouns.mentioned(glossed(words) if is_foreign(quad) else words)
+        topics[row] = topic if is_sure(quad) else None
+        if not topics[row] and is_overall(quad):
+            topics[row] = nouns.overall if is_whole else None
+        elif not topic and is_sure(quad) and (is_whole or model_category(quad) not in _LOOSE):
+            doubtful.append(row)
     for start in range(0, len(doubtful), _CHUNK):
         rows = doubtful[start : start + _CHUNK]
         for row, chances in zip(rows, _kinds([quads[row] for row in rows]), strict=True):
-            word = _home(quads[row], dict(zip(KINDS, chances, strict=True)))
-            topic = nouns.exact(STAFF if word and is_person[row] else word)
+            topic = nouns.exact(_home(quads[row], chances))
             topics[row] = None if topic is nouns.overall else topic
     return topics
 
@@ -108,20 +117,19 @@ def sort_quads(quads: Sequence[QuadDict], nouns: Nouns) -> list[Topic | None]:
 def _named(aspects: list[Phrase], nouns: Nouns) -> dict[Phrase, Topic | None]:
     named = {aspect: nouns.exact(nouns.listed_word(aspect) or "") for aspect in aspects}
     heads = {aspect: head_of(aspect) for aspect, topic in named.items() if not topic}
-    distinct = [head for head in dict.fromkeys(heads.values()) if head.text]
+    distinct = [
+        head for head in dict.fromkeys(heads.values()) if head.text and not _sense_of(head.text)[0]
+    ]
     nearest = dict(zip(distinct, nouns.nearest(distinct), strict=True))
     return named | {aspect: nearest.get(head) for aspect, head in heads.items()}
 
 
-def _kinds(quads: Sequence[QuadDict]) -> np.ndarray:
-    foreign = np.array([is_foreign(quad) for quad in quads])
-    chances = np.zeros((len(quads), len(KINDS)))
-    for side in set(foreign):
-        terms = [Terms.of(quad) for quad, at in zip(quads, foreign, strict=True) if at == side]
-        texts = [*(term.subject for term in terms), *(term.phrase for term in terms)]
-        vectors = (encode_as_english if side else encode)(texts)
-        chances[foreign == side] = guess_kinds(*np.split(vectors, 2))
-    return chances
+def _kinds(quads: Sequence[QuadDict]) -> list[dict[str, float]]:
+    """The chance of each kind of opinion, by the words alone."""
+    terms = [Terms.of(quad) for quad in quads]
+    vectors = encode([*(term.subject for term in terms), *(term.phrase for term in terms)])
+    chances = guess_kinds(vectors[: len(terms)], vectors[len(terms) :])
+    return [dict(zip(KINDS, row, strict=True)) for row in chances]
 
 
 def _home(quad: QuadDict, chances: dict[str, float]) -> str:
@@ -129,15 +137,16 @@ def _home(quad: QuadDict, chances: dict[str, float]) -> str:
     label = model_category(quad) or ""
     levels = _levels(label) or [_WHOLES[0]]
     word = "price" if levels[-1].startswith("price") else levels[0]
+    score = quad.get("score")
+    if is_foreign(quad):
+        is_plain = word not in _WHOLES and label != "QUALITY"
+        return word if is_plain and (score is None or score >= _LEAST_FOREIGN_SCORE) else ""
     if word in _WHOLES:
         kind = max(chances, key=chances.__getitem__)
         return kind if chances[kind] >= _LEAST_SUPPORT_ALONE else ""
+    if score is None:
+        return word
     # A narrow label, such as FOOD#QUALITY, is seldom wrong in the thing that it names.
     kinds = (label,) if label in KINDS else _BROAD.get(word, KINDS)
-    # A quad with no score was labelled by hand.
-    if (score := quad.get("score")) is None:
-        return word
-    least = _LEAST_SUPPORT - score * (_FOREIGN_SCORE_WEIGHT if is_foreign(quad) else _SCORE_WEIGHT)
-    if label == "QUALITY":
-        least = max(least, _LEAST_SUPPORT_ALONE)
+    least = _LEAST_SUPPORT_ALONE if label == "QUALITY" else _LEAST_SUPPORT - score * _SCORE_WEIGHT
     return word if sum(map(chances.__getitem__, kinds)) >= least else ""

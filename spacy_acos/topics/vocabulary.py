@@ -3,7 +3,7 @@
 # A name, and the words that mean it. The first word stands for the rest in a file of topics.
 COMMON_TOPICS = {
     "Overall impression": "overall, general, product, item, purchase, experience, place, company, "
-    "organization, organisation, firm, business, brand, restaurant, stuff",
+    "organization, organisation, firm, business, brand, restaurant, hotel, bank, airline, stuff",
     "Price": "price, pricing, cost, value, value for money, price tag, price point, money",
     "Fees": "fee, hidden charge, extra charge, service charge, surcharge, commission",
     "Deals": "deal, discount, offer, coupon, voucher",
@@ -13,12 +13,12 @@ COMMON_TOPICS = {
     "Subscription": "subscription, premium, premium version, pro version, paid version, membership",
     "Service": "service, customer service, customer care, customer support, tech support, "
     "technical support, support team, help desk, call center, call centre, hospitality",
-    "Staff": "staff, staff member, waiter, waitress, bartender, receptionist, cashier, crew, "
+    "Staff": "staff, staff member, waiter, waitress, bartender, receptionist, cashier, "
     "personnel, employee, advisor, adviser, representative, salesman, salesperson, "
     "colleague, coworker, co worker",
-    "Management": "management, manager, leadership, leader, boss, supervisor",
+    "Management": "management, manager, leadership, supervisor",
     "Waiting times": "waiting, wait, wait time, waiting time, queue, delay",
-    "Responsiveness": "responsiveness, response",
+    "Responsiveness": "responsiveness",
     "Delivery": "delivery, shipping, shipment, courier, parcel",
     "Packaging": "packaging, packing",
     "Quality": "quality, build quality, workmanship",
@@ -58,11 +58,12 @@ COMMON_TOPICS = {
     "Battery": "battery, battery life",
     "Screen": "screen, display",
     "Sound": "sound, audio",
-    "Graphics": "graphic, visual",
+    "Graphics": "graphic, visual, art, artwork, art style, artstyle, visual style",
+    "Music": "music, soundtrack, ost",
     "Story": "story, plot, storyline, narrative",
     "Colour": "colour, color",
     "Size": "size, sizing",
-    "Instructions": "instruction, manual, documentation",
+    "Instructions": "instruction, documentation",
     "Medication": "medication, medicine, drug, med, pill",
     "Side effects": "side effect",
     "Fuel economy": "fuel economy, mileage, mpg, fuel consumption",
@@ -90,24 +91,34 @@ FIELD_WORDS = {
         **dict.fromkeys(("hours", "schedule", "shift"), "working hour"),
         **dict.fromkeys(("growth", "opportunity", "advancement", "promotion"), "career"),
     },
-    ("side effect", "safety"): {"safety": "side effect", "medication": "overall"},
+    ("side effect", "safety"): {
+        "safety": "side effect",
+        **dict.fromkeys(("medication", "treatment"), "overall"),
+        "benefit": "performance",
+    },
     ("fee", "price"): {"price": "fee"},
     ("security", "safety"): {"safety": "security"},
 }
 
-# These mean a topic only in an opinion whose category has this word in it.
+# These have other senses, and mean a topic only in an opinion of one of these categories.
 CATEGORY_WORDS = {
-    ("SERVICE", "staff"): "team people person guy lady gentleman man woman girl boy agent rep "
-    "server",
-    ("EASE", "ease"): "bedienung bediening",
+    ("SERVICE", "staff"): "team people person guy lady gentleman man woman girl boy chap agent rep "
+    "server crew assistant executive",
     ("SERVICE", "service"): "support help assistance",
-    ("PRICE", "fee"): "charge",
-    ("BILLING", "fee"): "charge",
+    ("SERVICE", "management"): "boss leader",
+    ("SERVICE WAITING", "responsiveness"): "response reply answer",
+    ("EASE", "ease"): "bedienung bediening",
+    ("EASE", "instruction"): "manual",
+    ("PRICE BILLING", "fee"): "charge",
 }
 
 # A word and its short form are one noun.
 SHORT_FORMS = {
     "application": "app",
+    "developer": "dev",
+    "dialogue": "dialog",
+    "dosage": "dose",
+    "email": "mail",
     "information": "info",
     "microphone": "mic",
     "photograph": "photo",

@@ -69,9 +69,10 @@ def test_in_reviews_of_employers_money_is_pay():
 
 def test_the_less_sure_the_model_is_the_more_the_words_must_say():
     rows = [(None, "tortured", "SAFETY"), (None, "billed me twice", "BILLING")]
-    rows += [("Geralt", "does nothing", "SERVICE"), ("Gareth", "helpful", "SERVICE")]
-    assert names_of(as_quads(rows * 2, score=0.2))[:4] == [None, "Billing", None, "Staff"]
-    assert names_of(as_quads(rows * 2, score=0.9))[:4] == ["Safety", "Billing", "Staff", "Staff"]
+    rows += [(None, "too many ads", "FEATURES"), ("prices", "high", "PRICE")]
+    assert names_of(as_quads(rows * 2, score=0.9))[:4] == ["Safety", "Billing", "Ads", "Price"]
+    assert names_of(as_quads(rows * 2, score=0.3))[:4] == [None, "Billing", "Ads", "Price"]
+    assert names_of(as_quads(rows * 2, score=0.1))[:4] == [None, None, None, "Price"]
 
 
 @pytest.mark.parametrize(
@@ -80,16 +81,45 @@ def test_the_less_sure_the_model_is_the_more_the_words_must_say():
         (["mobile app", "mobile app", "mobile application"], "Mobile app"),
         (["interest rate", "interest rate", "rate of interest"], "Interest rate"),
         (["dark mode", "dark mode"], "Dark mode"),
+        (["operating system", "operating system"], "Operating system"),
+        (["developers", "developers", "devs"], "Developers"),
+        (["music", "soundtrack"], "Music"),
+        (["ATM", "ATM", "ATM", "ATM withdrawals", "ATM withdrawals"], "ATM"),
     ],
 )
 def test_ways_to_write_one_thing_are_one_topic(aspects, name):
     assert set(names_of(as_quads((aspect, "poor", "QUALITY") for aspect in aspects))) == {name}
 
 
-def test_the_product_stays_apart_from_a_part_with_a_like_name():
-    rows = [("bank", "good", "OVERALL")] * 3 + [("bank", "expensive", "PRICE")] * 5
-    names = names_of(as_quads(rows + [("banking", "easy", "EASE")] * 15))
-    assert names == ["Overall impression"] * 3 + ["Price"] * 5 + ["Banking"] * 15
+def test_the_product_is_no_topic_but_a_part_with_a_like_name_is():
+    rows = [("bank", "good", "OVERALL")] * 2 + [("bank", "expensive", "PRICE")] * 9
+    names = names_of(as_quads(rows + [("net banking", "easy", "EASE")] * 3))
+    assert names == ["Overall impression"] * 2 + ["Price"] * 9 + ["Net banking"] * 3
+
+
+def test_a_word_that_is_seldom_an_aspect_or_never_a_sure_one_is_no_topic():
+    quads = as_quads([("start", "slow", "QUALITY")] * 2)
+    assert names_of(quads) == ["Start"] * 2
+    assert names_of([quad | {"score": 0.1} for quad in quads]) == [None] * 2
+    verbs = [{"opinion": "fine", "sent": f"I start it at {hour}."} for hour in range(20)]
+    assert "Start" not in names_of(quads + verbs)
+
+
+def test_a_noun_that_never_stands_alone_is_no_topic():
+    aspects = ["story mode", "story mode", "easy mode", "photo mode", "photo mode"]
+    names = names_of(as_quads((aspect, "dull", "QUALITY") for aspect in aspects))
+    assert names == ["Story", "Story", None, "Photo mode", "Photo mode"]
+
+
+def test_a_word_with_two_senses_goes_by_the_category():
+    rows = [("boss", "rude", "SERVICE"), ("boss", "epic", "QUALITY")]
+    rows += [("support", "rude", "SERVICE"), ("Linux support", "missing", "FEATURES")]
+    assert names_of(as_quads(rows * 2))[:4] == ["Management", "Boss", "Service", "Linux support"]
+
+
+def test_an_implicit_aspect_goes_by_its_referent():
+    quads = as_quads([(None, "too loud", "COMFORT")] * 2, referent="the DJ")
+    assert names_of(quads) == ["DJ"] * 2
 
 
 @pytest.mark.slow
@@ -99,6 +129,8 @@ def test_the_product_stays_apart_from_a_part_with_a_like_name():
         ("de", ["Zählerstände", "Zählerstände", "Zählerstand"], ["Zählerstand"] * 3),
         ("de", ["Erfassung der Daten", "Erfassung der Daten", "Daten"], ["Daten"] * 3),
         ("de", ["Stromrechnung", "Rechnung"], ["Billing"] * 2),
+        ("nl", ["medewerkers", "medewerker", "helpdeskmedewerker"], ["Staff"] * 3),
+        ("de", ["Zimmer", "Zimmer", "Hotelzimmer"], ["Room"] * 3),
         ("es", ["contrato", "contrato"], ["Contrato"] * 2),
         ("zh", ["烩饭", "烩饭", "酸菜锅", "酸菜锅"], ["烩饭", "烩饭", "酸菜锅", "酸菜锅"]),
     ],
@@ -144,7 +176,18 @@ def test_a_point_claims_no_more_than_each_of_its_opinions():
         ("Please fix the login.", None),
         ("I wish I had never bought it.", None),
         ("I wish I could give zero stars.", None),
+        ("Nice place, they should offer vegan dishes.", "offer vegan dishes"),
+        ("Can you add a timer?", "add a timer"),
         ("You should try the soup.", None),
+        ("You should bring your own towel.", None),
+        ("Please add a note if you want it mild.", None),
+        ("Please let me know.", None),
+        ("I wish that people were kinder.", None),
+        ("Wish the team much success!", None),
+        ("There should be more people like Ann.", None),
+        ("With this dose there should be no pain.", None),
+        ("Even a roadside cart would be better.", None),
+        ("I knew the music would be great.", None),
         ("I thought the food would be great.", None),
         ("I need to add my card again every day.", None),
     ],
