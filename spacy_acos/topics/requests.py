@@ -26,8 +26,8 @@ _OTHERWISE = rf"""(?=(?:it|this|there|their|they)\b|you\ (?:could|had|would|guys
         (?:was|were|is|are|could|would|came|\w{{3,}}ed|had(?!\ \w+ed\b))\b)"""
 # A rule for each kind of request. What follows it is what is asked for.
 _CUES = (
-    rf"(?:\b(?:i|we)\ (?:do\ |only\ )?{_ADVERBS}|{_OPENING}{_ADVERBS})wish\ (?:that\ )?+{_OTHERWISE}",
-    rf"\b(?:please|pls|plz|kindly),?\ {_ADVERBS}(?:try\ to\ |consider\ (?=adding))?(?={_CHANGE}|adding)",
+    rf"(?:\b(?:i|we)\ (?:do\ |only\ )?|{_OPENING}){_ADVERBS}wish\ (?:that\ )?+{_OTHERWISE}",
+    rf"\b(?:please|pls|plz|kindly),?\ {_ADVERBS}(?:try\ to\ |consider\ )?(?={_CHANGE}|adding)",
     rf"""(?<!\b(?:why|how)\ )\b(?:can|could|would|hope|hoping|suggest|request)\ (?:that\ )?
         (?:you|u|{_MAKER})\ (?:(?:can|could|will|would|to)\ )?{_ADVERBS}(?={_CHANGE})""",
     # "You should" is more often advice to other customers.

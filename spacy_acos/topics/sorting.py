@@ -63,17 +63,22 @@ def written_aspect(quad: QuadDict) -> str:
 
 
 def aspect_of(quad: QuadDict) -> Phrase:
-    aspect = plain(written_aspect(quad))
+    text = plain(written_aspect(quad))
+    aspect = Phrase(text, bool(text) and is_foreign(quad))
     labels, word = _sense_of(aspect)
-    if any(label in (model_category(quad) or "") for label in labels.split()):
-        return Phrase(word)
-    return Phrase(aspect, bool(aspect) and is_foreign(quad))
+    is_meant = set(labels.split()) & set((model_category(quad) or "").split("#"))
+    return Phrase(word) if is_meant else aspect
 
 
 @lru_cache(maxsize=2**16)
-def _sense_of(aspect: str) -> tuple[str, str]:
-    head = "".join(noun_key(head_of(Phrase(aspect)).text or aspect)[-1:])
-    return _SENSES.get(head, ("", ""))
+def _sense_of(aspect: Phrase) -> tuple[str, str]:
+    """The categories in which its noun means a topic, and that topic's word."""
+    words = (
+        noun_key(aspect.text)
+        if aspect.is_foreign
+        else noun_key(head_of(aspect).text or aspect.text)[-1:]
+    )
+    return next((_SENSES[word] for word in words if word in _SENSES), ("", ""))
 
 
 def name_staff(quads: Sequence[QuadDict]) -> list[bool]:
@@ -118,7 +123,7 @@ def _named(aspects: list[Phrase], nouns: Nouns) -> dict[Phrase, Topic | None]:
     named = {aspect: nouns.exact(nouns.listed_word(aspect) or "") for aspect in aspects}
     heads = {aspect: head_of(aspect) for aspect, topic in named.items() if not topic}
     distinct = [
-        head for head in dict.fromkeys(heads.values()) if head.text and not _sense_of(head.text)[0]
+        head for head in dict.fromkeys(heads.values()) if head.text and not _sense_of(head)[0]
     ]
     nearest = dict(zip(distinct, nouns.nearest(distinct), strict=True))
     return named | {aspect: nearest.get(head) for aspect, head in heads.items()}

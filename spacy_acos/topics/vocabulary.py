@@ -109,7 +109,10 @@ CATEGORY_WORDS = {
     ("SERVICE WAITING", "responsiveness"): "response reply answer",
     ("EASE", "ease"): "bedienung bediening",
     ("EASE", "instruction"): "manual",
-    ("PRICE BILLING", "fee"): "charge",
+    ("PRICE PRICES BILLING", "fee"): "charge",
+    # Where food is judged, it is a menu.
+    ("BILLING DELIVERY EASE FEATURES RELIABILITY SAFETY SERVICE WAITING", "card"): "carte karte "
+    "karten kaart kaarten",
 }
 
 # A word and its short form are one noun.
