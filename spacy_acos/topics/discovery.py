@@ -20,6 +20,7 @@ from .sorting import (
     written_aspect,
 )
 from .terms import QuadDict, is_foreign
+from .thesaurus import read_thesaurus
 from .topic_file import Topic
 from .vocabulary import FIELD_WORDS
 from .words import noun_key, tokens, without_accents
@@ -102,9 +103,9 @@ def _discover(
     # A listed word is not marked as foreign, so an English word finds it only through the reviews.
     listed = [a for a in dict.fromkeys(aspects) if a.is_foreign and nouns.exact(a.text)]
     candidates = [*((noun, []) for noun in listed), *candidates]
-    least = min(2 + len(set(reviews)) // 500, 10)
+    least = min(2 + len(set(reviews)) // 250, 10)
     names = [noun for noun, _ in candidates]
-    for group in _groups(nouns.alike(names, names)) if names else ():
+    for group in _groups(_margins(names, nouns)) if names else ():
         rows = [row for at in group for row in candidates[at][1]]
         members = _best_name_first([names[at] for at in group])
         # A phrase with a topic's word in it, such as "ATM withdrawals", goes by that word.
@@ -185,6 +186,16 @@ def _nouns_at_ends(cores: dict[int, list[str]], length: int = 1) -> Iterator[Can
             yield Phrase(spellings.most_common(1)[0][0]), rows
         else:
             yield from _nouns_at_ends(longer, length + 1)
+
+
+def _margins(names: list[Phrase], nouns: Nouns) -> np.ndarray:
+    """Above 0 where two nouns name one thing. The thesaurus knows pairs that the encoder misses."""
+    margins = nouns.alike(names, names)
+    places = {noun_key(name.text): at for at, name in enumerate(names) if not name.is_foreign}
+    for entry in read_thesaurus():
+        same = [places[key] for key in map(noun_key, entry.names) if key in places]
+        margins[np.ix_(same, same)] = 1
+    return margins
 
 
 def _groups(margins: np.ndarray) -> list[list[int]]:

@@ -26,7 +26,7 @@ _LEAST_SUPPORT_ALONE = 0.75
 # Only English words give a kind, so in other languages the score alone must come to this.
 _LEAST_FOREIGN_SCORE = 0.6
 # Below this score a quad counts only for a topic that its aspect names, and makes no new one.
-_SURE = 0.3
+_SURE = 0.4
 # What the bundled schemes call the thing that is reviewed.
 _WHOLES = ("restaurant", "laptop", "hotel", "book", "clothing", "course", "amazon", "polarity")
 # Their broadest labels, and the kinds of opinion that each holds.

@@ -71,7 +71,7 @@ def test_the_less_sure_the_model_is_the_more_the_words_must_say():
     rows = [(None, "tortured", "SAFETY"), (None, "billed me twice", "BILLING")]
     rows += [(None, "too many ads", "FEATURES"), ("prices", "high", "PRICE")]
     assert names_of(as_quads(rows * 2, score=0.9))[:4] == ["Safety", "Billing", "Ads", "Price"]
-    assert names_of(as_quads(rows * 2, score=0.3))[:4] == [None, "Billing", "Ads", "Price"]
+    assert names_of(as_quads(rows * 2, score=0.4))[:4] == [None, "Billing", "Ads", "Price"]
     assert names_of(as_quads(rows * 2, score=0.1))[:4] == [None, None, None, "Price"]
 
 
