@@ -53,18 +53,23 @@ class Sorted(NamedTuple):
 def find_topics(
     quads: Sequence[QuadDict], reviews: Sequence[int], listed: Sequence[Topic] = ()
 ) -> Sorted:
-    """`reviews` says which review each quad is from. A new topic needs several."""
+    """The topics of `quads`: those that are `listed`, and new ones that several reviews name.
+
+    `reviews` says which review each quad is from.
+    """
     nouns = Nouns(listed)
     aspects = [aspect_of(quad) for quad in quads]
     known = {entry.name.casefold() for entry in listed}
+    least = min(2 + len(set(reviews)) // 250, 10)
     added: dict[Topic, list[str]] = defaultdict(list)
     for word, topic in chain(
-        _merge(aspects, nouns, known), _discover(quads, aspects, reviews, nouns)
+        _merge(aspects, nouns, known), _discover(quads, aspects, reviews, least, nouns)
     ):
         added[topic].append(word)
     topics = sort_quads(quads, nouns)
     sizes = Counter(topic for topic, _ in dict.fromkeys(zip(topics, reviews, strict=True)) if topic)
-    kept = {t for t, size in sizes.items() if size > 1 or t.name.casefold() in known or t in added}
+    kept = {t for t, size in sizes.items() if size >= least or t in added}
+    kept |= {topic for topic in sizes if topic.name.casefold() in known}
     words = {topic: [*topic.words] for topic in kept if topic.name.casefold() not in known}
     for word in filter(None, map(nouns.listed_word, dict.fromkeys(aspects))):
         if (owner := nouns.exact(word)) and owner in words:
@@ -94,24 +99,29 @@ def _merge(aspects: list[Phrase], nouns: Nouns, known: set[str]) -> Iterator[tup
 
 
 def _discover(
-    quads: Sequence[QuadDict], aspects: list[Phrase], reviews: Sequence[int], nouns: Nouns
+    quads: Sequence[QuadDict],
+    aspects: list[Phrase],
+    reviews: Sequence[int],
+    least: int,
+    nouns: Nouns,
 ) -> Iterator[tuple[str, Topic]]:
-    """The words that are added to `nouns`, with their topics."""
+    """The words that are added to `nouns`, with their topics. A new one needs `least` reviews."""
     candidates = _candidates(quads, aspects, nouns)
     nearest = nouns.nearest([noun for noun, _ in candidates])
     candidates = [pair for pair, topic in zip(candidates, nearest, strict=True) if not topic]
-    # A listed word is not marked as foreign, so an English word finds it only through the reviews.
-    listed = [a for a in dict.fromkeys(aspects) if a.is_foreign and nouns.exact(a.text)]
-    candidates = [*((noun, []) for noun in listed), *candidates]
-    least = min(2 + len(set(reviews)) // 250, 10)
+    # A noun can join a topic that the reviews name too. A listed word is not marked as foreign, so
+    # an English word finds it only in this way.
+    listed = [(a, count) for a, count in Counter(aspects).most_common() if nouns.exact(a.text)]
+    candidates[:0] = [(a, []) for a, count in listed if a.is_foreign or count >= least]
     names = [noun for noun, _ in candidates]
-    for group in _groups(_margins(names, nouns)) if names else ():
+    parts = [at for at, (_, rows) in enumerate(candidates) if not _is_product(quads, rows)]
+    for group in _groups(_margins(names, parts, nouns)) if names else ():
         rows = [row for at in group for row in candidates[at][1]]
         members = _best_name_first([names[at] for at in group])
         # A phrase with a topic's word in it, such as "ATM withdrawals", goes by that word.
         words = [n.text for n in members if not (nouns.mentioned(n.text) or nouns.exact(n.text))]
         topic = nouns.exact(names[group[0]].text)
-        if not topic and _is_product([quads[row] for row in rows]):
+        if not topic and _is_product(quads, rows):
             topic = nouns.overall
         if words and (topic or len({reviews[row] for row in rows if is_sure(quads[row])}) >= least):
             topic = topic or Topic(_as_name(words[0], [quads[row] for row in rows]))
@@ -119,9 +129,9 @@ def _discover(
             yield from ((word, topic) for word in words)
 
 
-def _is_product(quads: list[QuadDict]) -> bool:
+def _is_product(quads: Sequence[QuadDict], rows: list[int]) -> bool:
     """Half a verdict is held back, since the share of a rare noun is mostly chance."""
-    return sum(map(is_overall, quads)) >= max(2, _PRODUCT_SHARE * len(quads) + 0.5)
+    return sum(is_overall(quads[row]) for row in rows) >= max(2, _PRODUCT_SHARE * len(rows) + 0.5)
 
 
 def _best_name_first(group: list[Phrase]) -> list[Phrase]:
@@ -188,10 +198,13 @@ def _nouns_at_ends(cores: dict[int, list[str]], length: int = 1) -> Iterator[Can
             yield from _nouns_at_ends(longer, length + 1)
 
 
-def _margins(names: list[Phrase], nouns: Nouns) -> np.ndarray:
-    """Above 0 where two nouns name one thing. The thesaurus knows pairs that the encoder misses."""
+def _margins(names: list[Phrase], parts: list[int], nouns: Nouns) -> np.ndarray:
+    """Above 0 where two nouns name one thing. The thesaurus knows pairs that the encoder misses.
+
+    It is asked only of `parts`, since speakers stand for the sound unless they are the product.
+    """
     margins = nouns.alike(names, names)
-    places = {noun_key(name.text): at for at, name in enumerate(names) if not name.is_foreign}
+    places = {noun_key(names[at].text): at for at in reversed(parts) if not names[at].is_foreign}
     for entry in read_thesaurus():
         same = [places[key] for key in map(noun_key, entry.names) if key in places]
         margins[np.ix_(same, same)] = 1

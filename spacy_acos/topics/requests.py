@@ -66,7 +66,7 @@ _NOT_WANTED = regex.compile(
 )
 # A sentence with one of these tells of what was expected, or advises other customers.
 _NOT_TO_MAKER = regex.compile(
-    r"\b(?:what i wish|thought|expected|knew|said|told|whether"
+    r"\b(?:what i wish|thought|expected|knew|said|told|asked|whether"
     r"|if (?:you|u)(?:[’' ]re| are| want| like| have| need| do))\b",
     regex.IGNORECASE,
 )

@@ -36,7 +36,7 @@ _BROAD = {
     "price": ("PRICE", "BILLING"),
 }
 # As names, these are too loose to take in a thing that has a name of its own.
-_LOOSE = ("QUALITY", "FEATURES", "COMFORT", "SAFETY", "PERFORMANCE", "WAITING")
+_LOOSE = ("QUALITY", "FEATURES", "DESIGN", "COMFORT", "SAFETY", "PERFORMANCE", "SERVICE", "WAITING")
 _SENSES = {word: sense for sense, words in CATEGORY_WORDS.items() for word in words.split()}
 _CHUNK = 5000
 

@@ -25,7 +25,7 @@ COMMON_TOPICS = {
     "Reliability": "reliability, stability, durability",
     "Performance": "performance, speed, effectiveness, result",
     "Ease of use": "ease, ease of use, usability, convenience, navigation",
-    "Features": "feature, functionality, function, option, capability",
+    "Features": "feature, functionality, function, capability",
     "Design": "design, look, appearance, style, styling",
     "Comfort": "comfort",
     "Cleanliness": "cleanliness, hygiene",
@@ -40,7 +40,7 @@ COMMON_TOPICS = {
     "Taste": "taste, flavor, flavour",
     "Smell": "smell, scent, fragrance, odor, odour, aroma",
     "Portions": "portion, portion size, serving, quantity",
-    "Choice": "choice, selection, variety",
+    "Choice": "selection, variety",
     "Starters": "starter, appetizer, appetiser",
     "Seating": "seating, seat",
     "Bathroom": "bathroom, toilet, restroom, washroom",
@@ -71,25 +71,30 @@ COMMON_TOPICS = {
     "Benefits": "benefit, perk",
     "Work-life balance": "work life balance, work life, life balance, wlb",
     "Hours": "working hour, overtime",
+    "Time off": "time off, pto, paid leave",
     "Career growth": "career growth, career, career opportunity, growth opportunity",
     "Culture": "culture",
     "Workload": "workload, work load, overworked, burnout",
     "Working conditions": "working condition",
     "Texture": "texture",
+    "Skin": "skin, complexion",
 }
 
 # Some fields have words of their own. Where reviews name the first of a pair far more often than
 # the second, these topics are merged into those.
 FIELD_WORDS = {
     ("pay", "price"): {
-        "price": "pay",
-        "service": "staff",
+        **dict.fromkeys(("price", "fee", "compensation"), "pay"),
+        **dict.fromkeys(("service", "ease"), "overall"),
         "comfort": "working condition",
+        "vacation": "time off",
         "feature": "benefit",
         "atmosphere": "culture",
-        "compensation": "pay",
         **dict.fromkeys(("hours", "schedule", "shift"), "working hour"),
-        **dict.fromkeys(("growth", "opportunity", "advancement", "promotion"), "career"),
+        **dict.fromkeys(
+            ("growth", "opportunity", "advancement", "promotion", "development", "mobility"),
+            "career",
+        ),
     },
     ("side effect", "safety"): {
         "safety": "side effect",
@@ -107,6 +112,9 @@ CATEGORY_WORDS = {
     ("SERVICE", "service"): "support help assistance",
     ("SERVICE", "management"): "boss leader",
     ("SERVICE WAITING", "responsiveness"): "response reply answer",
+    ("FEATURES STYLE_OPTIONS", "feature"): "option",
+    ("FEATURES STYLE_OPTIONS", "selection"): "choice",
+    ("PERFORMANCE SAFETY COMFORT", "skin"): "face",
     ("EASE", "ease"): "bedienung bediening",
     ("EASE", "instruction"): "manual",
     ("PRICE PRICES BILLING", "fee"): "charge",
@@ -225,7 +233,7 @@ EMPTY_NOUNS = _words(
     it this that they them one thing everything nothing something anything else all rest other
     part way lot bit kind type con pro issue problem bug error glitch fault fix complaint downside
     drawback feel feeling effect ability amount number rs user customer people person guy plus point
-    star rating review idea concept time day week month year minute
+    star rating review choice idea concept time day week month year minute
     """
 )
 # After another noun these add little, as in "sound quality" or "refund process".
