@@ -9,7 +9,7 @@ import numpy as np
 from .encoder import plain
 from .likeness import Likeness, Phrase
 from .terms import QuadDict, is_foreign
-from .vocabulary import LIGHT_VERBS, OTHER_POINTS, PRAISE_POINTS
+from .vocabulary import LIGHT_VERBS, LONE_POINTS, OTHER_POINTS, PRAISE_POINTS
 from .words import claim_key
 
 Claim = frozenset[str]
@@ -19,6 +19,7 @@ _LEEWAY = 0.25
 _MOST_COMPARED = 1500
 
 _LINES = [line.split(", ") for line in (PRAISE_POINTS + OTHER_POINTS).splitlines() if line]
+_LINES += [[word] for word in LONE_POINTS.split()]
 _PRAISE_LINES = len(PRAISE_POINTS.strip().splitlines())
 # Each listed wording's line, and its place in that line.
 _LISTED = {

@@ -37,7 +37,7 @@ _BROAD = {
 }
 # As names, these are too loose to take in a thing that has a name of its own.
 _LOOSE = ("QUALITY", "FEATURES", "DESIGN", "COMFORT", "SAFETY", "PERFORMANCE", "SERVICE", "WAITING")
-_SENSES = {word: sense for sense, words in CATEGORY_WORDS.items() for word in words.split()}
+_SENSES = {word: sense for sense, words in CATEGORY_WORDS.items() for word in noun_key(words)}
 _CHUNK = 5000
 
 _levels = cache(label_levels)
@@ -93,6 +93,7 @@ def name_staff(quads: Sequence[QuadDict]) -> list[bool]:
 
 
 def sort_quads(quads: Sequence[QuadDict], nouns: Nouns) -> list[Topic | None]:
+    """For each of `quads`, one of the topics in `nouns`, or None where it is in doubt."""
     aspects = [aspect_of(quad) for quad in quads]
     named = _named(list(dict.fromkeys(aspects)), nouns)
     topics = [named[aspect] for aspect in aspects]
@@ -104,13 +105,13 @@ def sort_quads(quads: Sequence[QuadDict], nouns: Nouns) -> list[Topic | None]:
         if topic and topic is not nouns.overall:
             continue
         is_whole = bool(topic) or not head_of(aspect).text
-        words = (quad.get("opinion") or "") if is_whole else aspect.text
-        topic = nouns.mentioned(glossed(words) if is_foreign(quad) else words)
-        topics[row] = topic if is_sure(quad) else None
-        if not topics[row] and is_overall(quad):
-            topics[row] = nouns.overall if is_whole else None
-        elif not topic and is_sure(quad) and (is_whole or model_category(quad) not in _LOOSE):
-            doubtful.append(row)
+        topics[row] = nouns.overall if is_whole and is_overall(quad) else None
+        if is_sure(quad):
+            words = (quad.get("opinion") or "") if is_whole else aspect.text
+            if mentioned := nouns.mentioned(glossed(words) if is_foreign(quad) else words):
+                topics[row] = mentioned
+            elif not is_overall(quad) and (is_whole or model_category(quad) not in _LOOSE):
+                doubtful.append(row)
     for start in range(0, len(doubtful), _CHUNK):
         rows = doubtful[start : start + _CHUNK]
         for row, chances in zip(rows, _kinds([quads[row] for row in rows]), strict=True):

@@ -189,37 +189,11 @@ no response, no reply, not responding, no answer, unresponsive
 big, large, huge
 small, tiny
 hard, tough
-soft
-high
-low
-hot
-warm
-cold
-long
-short
-early
-quiet
-thick
-thin
-heavy
-light
-dry
-wet
-tight
-loose
-strong
-weak
-bright
-dark
-sweet
-salty
-sour
-spicy
-cheap
-old
-new
-many
-few
+"""
+# Each of these is a point of its own, however near the encoder puts it to another.
+LONE_POINTS = """
+soft high low hot warm cold long short early quiet thick thin heavy light dry wet tight loose strong
+weak bright dark sweet salty sour spicy cheap old new many few
 """
 
 
