@@ -16,6 +16,7 @@ from .sorting import (
     is_service,
     is_sure,
     name_staff,
+    sense_of,
     sort_quads,
     written_aspect,
 )
@@ -114,8 +115,9 @@ def _discover(
     listed = [(a, count) for a, count in Counter(aspects).most_common() if nouns.exact(a.text)]
     candidates[:0] = [(a, []) for a, count in listed if a.is_foreign or count >= least]
     names = [noun for noun, _ in candidates]
-    parts = [at for at, (_, rows) in enumerate(candidates) if not _is_product(quads, rows)]
-    for group in _groups(_margins(names, parts, nouns)) if names else ():
+    # Speakers stand for the sound unless they are the product, and a boss may be a monster.
+    plain = [not (_is_product(quads, rows) or any(sense_of(noun))) for noun, rows in candidates]
+    for group in _groups(_margins(names, plain, nouns)) if names else ():
         rows = [row for at in group for row in candidates[at][1]]
         members = _best_name_first([names[at] for at in group])
         # A phrase with a topic's word in it, such as "ATM withdrawals", goes by that word.
@@ -198,13 +200,10 @@ def _nouns_at_ends(cores: dict[int, list[str]], length: int = 1) -> Iterator[Can
             yield from _nouns_at_ends(longer, length + 1)
 
 
-def _margins(names: list[Phrase], parts: list[int], nouns: Nouns) -> np.ndarray:
-    """Above 0 where two nouns name one thing. The thesaurus knows pairs that the encoder misses.
-
-    It is asked only of `parts`, since speakers stand for the sound unless they are the product.
-    """
+def _margins(names: list[Phrase], plain: list[bool], nouns: Nouns) -> np.ndarray:
+    """Above 0 where two nouns name one thing. The thesaurus is asked only of the `plain` ones."""
     margins = nouns.alike(names, names)
-    places = {noun_key(names[at].text): at for at in reversed(parts) if not names[at].is_foreign}
+    places = {noun_key(names[at].text): at for at in np.flatnonzero(plain)[::-1]}
     for entry in read_thesaurus():
         same = [places[key] for key in map(noun_key, entry.names) if key in places]
         margins[np.ix_(same, same)] = 1

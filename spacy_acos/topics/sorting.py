@@ -65,13 +65,13 @@ def written_aspect(quad: QuadDict) -> str:
 def aspect_of(quad: QuadDict) -> Phrase:
     text = plain(written_aspect(quad))
     aspect = Phrase(text, bool(text) and is_foreign(quad))
-    labels, word = _sense_of(aspect)
+    labels, word = sense_of(aspect)
     is_meant = set(labels.split()) & set((model_category(quad) or "").split("#"))
     return Phrase(word) if is_meant else aspect
 
 
 @lru_cache(maxsize=2**16)
-def _sense_of(aspect: Phrase) -> tuple[str, str]:
+def sense_of(aspect: Phrase) -> tuple[str, str]:
     """The categories in which its noun means a topic, and that topic's word."""
     words = (
         noun_key(aspect.text)
@@ -124,7 +124,7 @@ def _named(aspects: list[Phrase], nouns: Nouns) -> dict[Phrase, Topic | None]:
     named = {aspect: nouns.exact(nouns.listed_word(aspect) or "") for aspect in aspects}
     heads = {aspect: head_of(aspect) for aspect, topic in named.items() if not topic}
     distinct = [
-        head for head in dict.fromkeys(heads.values()) if head.text and not _sense_of(head)[0]
+        head for head in dict.fromkeys(heads.values()) if head.text and not sense_of(head)[0]
     ]
     nearest = dict(zip(distinct, nouns.nearest(distinct), strict=True))
     return named | {aspect: nearest.get(head) for aspect, head in heads.items()}
