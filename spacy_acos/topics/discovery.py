@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, compress
+from itertools import chain, compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -26,8 +26,8 @@ from .topic_file import Topic
 from .vocabulary import FIELD_WORDS
 from .words import noun_key, tokens, without_accents
 
-# The share of overall verdicts that shows a noun to be the product itself.
-_PRODUCT_SHARE = 0.25
+# The product itself shows in this share of overall verdicts, or of uses with "this" before it.
+_VERDICT_SHARE, _THIS_SHARE = 0.25, 0.15
 # A word that is an aspect in fewer of its uses, as "get" and "play" are, names no thing.
 _ASPECT_SHARE = 0.15
 # A noun needs the word before it if it is alone in fewer of its uses, as "mode" is,
@@ -107,7 +107,8 @@ def _discover(
     nouns: Nouns,
 ) -> Iterator[tuple[str, Topic]]:
     """The words that are added to `nouns`, with their topics. A new one needs `least` reviews."""
-    candidates = _candidates(quads, aspects, nouns)
+    uses = _uses_of_words(quads)
+    candidates = _candidates(quads, aspects, uses, nouns)
     nearest = nouns.nearest([noun for noun, _ in candidates])
     candidates = [pair for pair, topic in zip(candidates, nearest, strict=True) if not topic]
     # A noun can join a topic that the reviews name too. A listed word is not marked as foreign, so
@@ -116,14 +117,14 @@ def _discover(
     candidates[:0] = [(a, []) for a, count in listed if a.is_foreign or count >= least]
     names = [noun for noun, _ in candidates]
     # Speakers stand for the sound unless they are the product, and a boss may be a monster.
-    plain = [not (_is_product(quads, rows) or any(sense_of(noun))) for noun, rows in candidates]
+    plain = [not (_is_product(pair, quads, uses) or any(sense_of(pair[0]))) for pair in candidates]
     for group in _groups(_margins(names, plain, nouns)) if names else ():
         rows = [row for at in group for row in candidates[at][1]]
         members = _best_name_first([names[at] for at in group])
         # A phrase with a topic's word in it, such as "ATM withdrawals", goes by that word.
         words = [n.text for n in members if not (nouns.mentioned(n.text) or nouns.exact(n.text))]
         topic = nouns.exact(names[group[0]].text)
-        if not topic and _is_product(quads, rows):
+        if not topic and _is_product((names[group[0]], rows), quads, uses):
             topic = nouns.overall
         if words and (topic or len({reviews[row] for row in rows if is_sure(quads[row])}) >= least):
             topic = topic or Topic(_as_name(words[0], [quads[row] for row in rows]))
@@ -131,9 +132,12 @@ def _discover(
             yield from ((word, topic) for word in words)
 
 
-def _is_product(quads: Sequence[QuadDict], rows: list[int]) -> bool:
-    """Half a verdict is held back, since the share of a rare noun is mostly chance."""
-    return sum(is_overall(quads[row]) for row in rows) >= max(2, _PRODUCT_SHARE * len(rows) + 0.5)
+def _is_product(candidate: Candidate, quads: Sequence[QuadDict], uses: Counter[Key]) -> bool:
+    """People say "this car", but "the engine". The shares of a rare noun are mostly chance."""
+    noun, rows = candidate
+    key, verdicts = noun_key(noun.text), sum(is_overall(quads[row]) for row in rows)
+    is_this = uses["this", *key] >= max(3, _THIS_SHARE * uses[key])
+    return is_this or verdicts >= max(2, _VERDICT_SHARE * len(rows) + 0.5)
 
 
 def _best_name_first(group: list[Phrase]) -> list[Phrase]:
@@ -143,7 +147,9 @@ def _best_name_first(group: list[Phrase]) -> list[Phrase]:
     return sorted(group, key=lambda noun: (noun.is_foreign, -held.get(noun, 0)))
 
 
-def _candidates(quads: Sequence[QuadDict], aspects: list[Phrase], nouns: Nouns) -> list[Candidate]:
+def _candidates(
+    quads: Sequence[QuadDict], aspects: list[Phrase], uses: Counter[Key], nouns: Nouns
+) -> list[Candidate]:
     """Nouns that are not listed, the commonest first."""
     unlisted = {aspect for aspect in set(aspects) if not nouns.listed_word(aspect)}
     rows = [row for row, aspect in enumerate(aspects) if aspect in unlisted]
@@ -158,7 +164,6 @@ def _candidates(quads: Sequence[QuadDict], aspects: list[Phrase], nouns: Nouns) 
             cores[row] = core_of(english)
         elif is_other:
             foreign[aspects[row]].append(row)
-    uses = _uses_of_words(quads)
     found = [
         (noun, rows)
         for noun, rows in [*_nouns_at_ends(cores), *foreign.items()]
@@ -176,10 +181,13 @@ def _may_be_name(quad: QuadDict) -> bool:
 
 
 def _uses_of_words(quads: Sequence[QuadDict]) -> Counter[Key]:
-    sentences = {quad.get("sent") or "" for quad in quads}
+    """In the quads' sentences: of each word, and of each word with "this" before it."""
+    written: Counter[str] = Counter()
+    for words in map(tokens, {quad.get("sent") or "" for quad in quads}):
+        written.update(words + [f"this {word}" for last, word in pairwise(words) if last == "this"])
     uses: Counter[Key] = Counter()
-    for word, count in Counter(chain.from_iterable(map(tokens, sentences))).items():
-        uses[noun_key(word)] += count
+    for phrase, count in written.items():
+        uses[noun_key(phrase)] += count
     return uses
 
 

@@ -97,6 +97,22 @@ def test_the_product_is_no_topic_but_a_part_with_a_like_name_is():
     assert names == ["Overall impression"] * 2 + ["Price"] * 9 + ["Net banking"] * 3
 
 
+def test_what_people_call_this_is_the_product():
+    said = [
+        (noun, f"{article} {noun} costs {price}.")
+        for article, noun in (("This", "van"), ("The", "towbar"))
+        for price in (5, 6, 7)
+    ]
+    quads = [as_quads([(noun, "too expensive", "PRICE")], sent=sent)[0] for noun, sent in said]
+    assert names_of(quads) == ["Price"] * 3 + ["Towbar"] * 3
+
+
+def test_a_synonym_joins_a_topic_that_the_reviews_name():
+    rows = [("consistency", "runny", "QUALITY")] * 2
+    assert names_of(as_quads(rows)) == ["Consistency"] * 2
+    assert names_of(as_quads(rows + [("texture", "runny", "QUALITY")] * 2)) == ["Texture"] * 4
+
+
 def test_a_word_that_is_seldom_an_aspect_or_never_a_sure_one_is_no_topic():
     quads = as_quads([("start", "slow", "QUALITY")] * 2)
     assert names_of(quads) == ["Start"] * 2
