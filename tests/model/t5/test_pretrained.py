@@ -52,7 +52,7 @@ def test_an_old_pickle_that_is_cut_short_is_named(whole):
     (whole / "model.safetensors").unlink()
     assert Checkpoint.find(str(whole)).load().config.model_type == "t5"
     path.write_bytes(path.read_bytes()[:-1000])
-    with pytest.raises(AcosError, match="whole could not be loaded"):
+    with pytest.raises(AcosError, match="pytorch_model.bin is damaged"):
         Checkpoint.find(str(whole)).load()
 
 
