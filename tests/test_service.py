@@ -37,6 +37,7 @@ def test_the_type_describes_the_dict(gold):
     assert list(get_type_hints(spacy_acos.QuadDict)) == [*QUAD_FIELDS, *CATEGORY_FIELDS] == [*found]
 
 
+@pytest.mark.slow
 def test_threads_share_a_pipeline(nlp):
     def read(text):
         return [quad.to_dict() for quad in nlp(text)._.quads]

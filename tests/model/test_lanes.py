@@ -55,6 +55,7 @@ def test_an_interruption_stops_the_other_lane(set_threads):
 @pytest.mark.parametrize(
     ("model", "decoding"), [("bundled", "greedy"), ("fast", "greedy"), ("fast", "beam")]
 )
+@pytest.mark.slow
 def test_a_batch_in_two_lanes_gives_what_each_text_gives_alone(set_threads, model, decoding):
     def found(doc):
         return [

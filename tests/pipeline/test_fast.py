@@ -56,6 +56,7 @@ def test_with_the_users_categories(fast):
     assert [quad.category for quad in doc._.quads] == ["food", "employees"]
 
 
+@pytest.mark.slow
 def test_a_saved_one_stays_fast_and_its_decoder_is_checked(fast, tmp_path):
     fast.to_disk(tmp_path)
     by_folder = spacy.blank("en").add_pipe("acos_generator", config={"model": str(tmp_path)})

@@ -78,6 +78,7 @@ def test_a_branch_with_twice_the_complaints_in_100_reviews_is_named(files, usual
 
 @pytest.mark.parametrize("files", [20, pytest.param(200, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("column", ["branch", "unknown heading"])
+@pytest.mark.slow
 def test_a_shift_in_the_mix_of_groups_is_no_trend(files, column):
     """Groups differ much and never change, and each has its own months."""
     chance, with_finding = np.random.default_rng(2), 0

@@ -51,6 +51,7 @@ def test_the_users_categories_change_nothing():
     assert names_of(changed) == WANTED
 
 
+@pytest.mark.slow
 def test_the_list_that_was_found_sorts_each_quad_alike_on_its_own():
     entries = find_topics(QUADS, range(len(QUADS))).entries
     assert [names_of([quad], entries)[0] for quad in QUADS] == WANTED
@@ -67,6 +68,7 @@ def test_in_reviews_of_employers_money_is_pay():
     assert names_of(quads) == ["Pay"] * 4
 
 
+@pytest.mark.slow
 def test_the_less_sure_the_model_is_the_more_the_words_must_say():
     rows = [(None, "tortured", "SAFETY"), (None, "billed me twice", "BILLING")]
     rows += [(None, "too many ads", "FEATURES"), ("prices", "high", "PRICE")]

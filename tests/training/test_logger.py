@@ -38,6 +38,7 @@ def run(tiny_t5, gold, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_the_last_step_is_scored_and_can_be_the_best(run, tmp_path):
     (last,) = (line.split() for line in run(90).splitlines() if line.split()[0] == "last")
     assert last == ["last", "89", "100.00", "100.00", "100.00"]
@@ -69,6 +70,7 @@ def test_the_time_left_is_logged(run, monkeypatch):
     assert "Step 2 of 7, about 5 minutes left." in run(7).splitlines()
 
 
+@pytest.mark.slow
 def test_a_resumed_run_logs_the_losses_of_its_own_steps(run, tmp_path, monkeypatch):
     def losses(steps, frequency, **more):
         log = run(8, **{"training.max_steps": steps, "training.eval_frequency": frequency}, **more)

@@ -196,6 +196,7 @@ def test_bad_training_settings_are_named(tiny_t5, examples, options, message):
         start(tiny_t5, examples, **options)
 
 
+@pytest.mark.slow
 def test_a_resumed_run_ends_where_an_unbroken_one_would(tiny_t5, examples, tmp_path, monkeypatch):
     monkeypatch.setattr(resuming, "SECONDS_BETWEEN_SAVES", 0)
 

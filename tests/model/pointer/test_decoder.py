@@ -52,6 +52,7 @@ def test_an_opinion_gets_its_negator():
     assert read(choices, whole_terms=True) == QUADS[:1]
 
 
+@pytest.mark.slow
 def test_it_learns_and_is_stored(untrained, vectors, tmp_path, device):
     wanted = write_choices(QUADS, PASSAGE, "cafe", LABELS)
     lessons = [Lesson(vectors[0], "cafe", wanted), Lesson(vectors[2], "bikes", [0])]
