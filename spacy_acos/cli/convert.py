@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
         args.files,
         outputs,
         read_options(args),
-        tell=log,
+        log=log,
         domain=args.domain,
         skip_bad=args.skip_bad,
         lang=args.lang,

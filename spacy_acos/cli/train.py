@@ -52,7 +52,7 @@ def run(args: Namespace) -> int:
     check_model_output(args.output, inputs, overwrite=args.overwrite)
     # Whether a quad needs a category depends on the model, which may depend on the labels.
     options = replace(read_options(args), optional_category=True)
-    files = load_labelled(paths, options, tell=log, skip_bad=args.skip_bad)
+    files = load_labelled(paths, options, log=log, skip_bad=args.skip_bad)
     dev = files.pop() if args.dev else None
     labelled = [record for records in files for record in records]
     log(format_table(statistics(labelled).items()))

@@ -54,14 +54,14 @@ def load_labelled(
     paths: Sequence[Path],
     options: ReadOptions,
     *,
-    tell: Callable[[str], None],
+    log: Callable[[str], None],
     domain: str | None = None,
     skip_bad: bool = False,
 ) -> list[list[Record]]:
-    """The records of each of `paths`. `tell` gets what was read, assumed and skipped."""
+    """The records of each of `paths`. `log` gets what was read, assumed and skipped."""
     files, respelled = read_files(paths, options)
     for line in (*(file.describe() for file in files), *respelled):
-        tell(line)
+        log(line)
     faults = [str(fault) for file in files for fault in file.faults]
     empty = next((file.path for file in files if not file.records), None)
     if faults and (empty or not skip_bad):
@@ -70,11 +70,11 @@ def load_labelled(
         raise AcosError(summarize(heading, faults, _MOST_FAULTS_SHOWN))
     if faults:
         heading = f"Skipped {counted(len(faults), 'bad row')}, and the other quads of the same text"
-        tell(summarize(heading, faults, _MOST_FAULTS_SHOWN))
+        log(summarize(heading, faults, _MOST_FAULTS_SHOWN))
     for record in (record for file in files for record in file.records):
         record.domain = domain or record.domain
     for warning in _disagreements(files):
-        tell(f"Warning: {warning}")
+        log(f"Warning: {warning}")
     return [file.records for file in files]
 
 
@@ -94,14 +94,14 @@ def convert(
     outputs: Sequence[Path],
     options: ReadOptions,
     *,
-    tell: Callable[[str], None],
+    log: Callable[[str], None],
     domain: str | None = None,
     skip_bad: bool = False,
     lang: str = "en",
 ) -> Conversion:
     """Writes each of `paths` to its one of `outputs`. Those with the same output are joined."""
     corpora: dict[Path, list[Record]] = {}
-    loaded = load_labelled(paths, options, tell=tell, domain=domain, skip_bad=skip_bad)
+    loaded = load_labelled(paths, options, log=log, domain=domain, skip_bad=skip_bad)
     for output, records in zip(outputs, loaded, strict=True):
         corpora.setdefault(output, []).extend(records)
     return write_corpora(corpora, lang)
