@@ -1,5 +1,4 @@
 import json
-import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -58,8 +57,7 @@ def test_any_quads_come_back_whole(tmp_path_factory, quads):
 
 
 def test_a_task_fits_the_config_in_the_docs():
-    page = Path(__file__).parents[2] / "docs" / "labelled-data.md"
-    config = ElementTree.fromstring(re.search(r"<View>.*</View>", page.read_text(), re.DOTALL)[0])
+    config = ElementTree.parse(Path(__file__).parents[2] / "assets/label-studio.xml").getroot()
     controls = {tag.get("name"): tag for tag in config}
     pairs = [(SOUP, COLD), (SOUP, None), (None, COLD), (None, None)]
     quads = [CharQuad(aspect, "PRICE", opinion, "negative") for aspect, opinion in pairs]

@@ -11,7 +11,7 @@ from spacy_acos.formats.codec import Codec
 from spacy_acos.formats.scheme import Scheme
 from spacy_acos.text.normalize import normalize
 
-MANUAL = Path(__file__).parents[2] / "docs" / "formats.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "papers.md"
 
 
 def test_the_manuals_format_works_with_only_the_required_methods(monkeypatch):

@@ -1,4 +1,4 @@
-"""Findings, on simulated files. `pytest --slow -s` prints the rates that docs/report.md gives."""
+"""Findings, on simulated files. `pytest --slow -s` prints the rates in the model card."""
 
 from datetime import date, timedelta
 
