@@ -14,8 +14,9 @@ from torch import Tensor
 from ..errors import AcosWarning
 from .device import cpu_has
 
-# (inputs, each row's step) -> the product of the inputs, rounded to whole steps, with the weights.
-Multiply = Callable[[Tensor, Tensor], Tensor]
+# (inputs, each row's step, room for scratch work) -> the product of the inputs, rounded to whole
+# steps, with the weights.
+Multiply = Callable[[Tensor, Tensor, Tensor | None], Tensor]
 # (integer weights, their scales, the inputs' zero point) -> the product with those weights.
 Kernel = Callable[[Tensor, Tensor, int], Multiply]
 
@@ -66,11 +67,19 @@ class Int8Linear:
         kernel = _fbgemm if few_rows and _is_fbgemm_faster() and _has_fbgemm() else _onednn
         self._multiply = kernel(weight, scale.clone(), 128 if signed else 0)
 
-    def __call__(self, x: Tensor, bias: Tensor | None = None) -> Tensor:
-        """(…, inputs) to (…, outputs)"""
-        peak = (x.abs() if self._signed else x).amax(-1, keepdim=True)
+    def __call__(self, x: Tensor, bias: Tensor | None = None, dip: float | None = None) -> Tensor:
+        """(…, inputs) to (…, outputs).
+
+        `dip` is for an activation's output, which is never further below zero and is not needed
+        again. It is then overwritten, which spares two passes over the widest tensor.
+        """
+        if dip is None:
+            scratch = x.abs() if self._signed else None
+            peak = (x if scratch is None else scratch).amax(-1, keepdim=True)
+        else:
+            scratch, peak = x, x.amax(-1, keepdim=True).clamp_(min=dip)
         step = torch.add(_TINY, peak, alpha=1 / (127 if self._signed else 255))
-        y = self._multiply(x, step)
+        y = self._multiply(x, step, scratch)
         return y.mul_(step) if bias is None else torch.addcmul(bias, y, step, out=y)
 
 
@@ -84,7 +93,7 @@ def _try_kernel(kernel: Kernel) -> str | None:
             x = levels - zero_point
             expected = x @ weight.float().T * scale
             multiply = kernel(weight.to(torch.int8), scale, zero_point)
-            if not torch.allclose(multiply(x, torch.ones(1)), expected):
+            if not torch.allclose(multiply(x, torch.ones(1), None), expected):
                 return "a test product came out wrong"
     except Exception as error:
         # An operation may be gone, take other arguments, or not run on this processor.
@@ -118,7 +127,7 @@ def _fbgemm(weight: Tensor, scale: Tensor, zero_point: int) -> Multiply:
         matrix = torch._make_per_channel_quantized_tensor(weight, scale.double(), zeros, 0)
     packed = torch.ops.quantized.linear_prepack(matrix, None)
     kernel = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
-    return lambda x, step: kernel(x / step, 1.0, zero_point, packed)
+    return lambda x, step, scratch: kernel(torch.div(x, step, out=scratch), 1.0, zero_point, packed)
 
 
 def _onednn(weight: Tensor, scale: Tensor, zero_point: int) -> Multiply:
@@ -128,8 +137,8 @@ def _onednn(weight: Tensor, scale: Tensor, zero_point: int) -> Multiply:
     bias = -zero_point * weight.sum(1, dtype=torch.int32) * scale
     rounder = torch.full(weight.shape[1:], _ROUNDER + zero_point)
 
-    def multiply(x: Tensor, step: Tensor) -> Tensor:
-        rounded = torch.addcdiv(rounder, x, step).view(torch.int32).flatten(0, -2)
+    def multiply(x: Tensor, step: Tensor, scratch: Tensor | None) -> Tensor:
+        rounded = torch.addcdiv(rounder, x, step, out=scratch).view(torch.int32).flatten(0, -2)
         rows, width = rounded.shape
         levels = torch.empty(_usual_size(rows), width, dtype=torch.uint8)
         levels[:rows] = rounded

@@ -53,6 +53,14 @@ def test_inputs_round_to_the_nearest_step_and_the_bias_is_added(few_rows):
     assert found[0].tolist() == pytest.approx([-253.5, 254.5, -3.5, 0.5])
 
 
+@pytest.mark.parametrize("few_rows", [True, False])
+def test_an_activations_dip_stands_for_its_negative_side(few_rows):
+    identity = torch.eye(3, dtype=torch.int8)
+    linear = int8.Int8Linear(identity, torch.ones(3), signed=True, few_rows=few_rows)
+    x = torch.tensor([[-0.17, 0.01, -0.1], [-0.17, 1.0, 0.5]])
+    torch.testing.assert_close(linear(x.clone(), dip=0.17), linear(x))
+
+
 @pytest.mark.parametrize(
     ("name", "operation", "message"),
     [

@@ -27,14 +27,26 @@ _LAYER_PARTS = {
     "norm": ["output.LayerNorm"],
 }
 _LINEARS = ("qkv", "mix", "widen", "narrow")
+# How far GELU goes below zero.
+_GELU_DIP = 0.17
+_GELU_BLOCKS = (256, 64, 16, 4, 1)
 
 # Each piece's query, key and value -> what it finds among the pieces of its row.
 Attend = Callable[[Tensor], Tensor]
 
 
-def gelu(x: Tensor, *, in_place: bool = False) -> Tensor:
+def gelu(x: Tensor) -> Tensor:
     """torch hands a contiguous tensor to oneDNN, which keeps a kernel for each shape it meets."""
-    return (torch.ops.aten.gelu_ if in_place else F.gelu)(x.mT).mT
+    return F.gelu(x.mT).mT
+
+
+def _gelu_in_place(x: Tensor) -> Tensor:
+    """oneDNN is the faster, so it gets blocks of rows, which come in few shapes."""
+    rest = x
+    for block in _GELU_BLOCKS:
+        whole, rest = rest.tensor_split([len(rest) - len(rest) % block])
+        torch.ops.aten.gelu_(whole)
+    return x
 
 
 class Gelu(nn.Module):
@@ -51,18 +63,18 @@ class Layer(nn.Module):
 
     def forward(self, x: Tensor, attend: Attend) -> Tensor:
         x = self.mix_norm(self.drop(self.mix(attend(self.qkv(x)))).add_(x))
-        wide = gelu(self.widen(x), in_place=not self.training)
-        return self.norm(self.drop(self.narrow(wide)).add_(x))
+        activate = gelu if torch.is_grad_enabled() or not x.is_cpu else _gelu_in_place
+        return self.norm(self.drop(self.narrow(activate(self.widen(x)))).add_(x))
 
 
 class _Int8Linear(nn.Module):
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, linear: nn.Linear, dip: float | None) -> None:
         super().__init__()
         self._multiply = int8.Int8Linear(*int8.quantize(linear.weight), signed=True, few_rows=False)
-        self._bias = linear.bias.detach()
+        self._bias, self._dip = linear.bias.detach(), dip
 
     def forward(self, x: Tensor) -> Tensor:
-        return self._multiply(x, self._bias)
+        return self._multiply(x, self._bias, self._dip)
 
 
 class Encoder(nn.Module):
@@ -89,7 +101,8 @@ class Encoder(nn.Module):
     def quantize(self) -> None:
         for layer in self.layers:
             for name in _LINEARS:
-                setattr(layer, name, _Int8Linear(getattr(layer, name)))
+                dip = _GELU_DIP if name == "narrow" else None
+                setattr(layer, name, _Int8Linear(getattr(layer, name), dip))
 
     def pretrained(self, name: str) -> Tensor:
         """A parameter as the encoder's makers left it."""
