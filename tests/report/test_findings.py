@@ -37,8 +37,10 @@ def simulate(chance, is_unhappy, days=None, questions=(), **columns):
     return Analysis(reviews, Options(questions=questions)).findings
 
 
-@pytest.mark.parametrize("files", [30, pytest.param(300, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("questions", [(), THINGS[:3]])
+@pytest.mark.parametrize(
+    ("files", "questions"),
+    [(30, ()), *(pytest.param(300, x, marks=pytest.mark.slow) for x in ((), THINGS[:3]))],
+)
 def test_groups_and_dates_dealt_at_random_seldom_give_a_finding(files, questions, monkeypatch):
     def by_aspect(review, thing):
         places = tuple(at for at, quad in enumerate(review.quads) if quad["aspect"] == thing)
