@@ -66,8 +66,8 @@ def _is_scored(quad: Any) -> bool:
 
 def questions_in(table: Table) -> list[str]:
     """What the output of --ask answers. Empty for any other table."""
-    names = [name for row in islice(table, 1) for name in dropwhile(ROW.__ne__, row.values)]
-    if not names or any(name in names for name in ELEMENTS):
+    names = [name for row in islice(table, 1) for name in row.values]
+    if ROW not in names or any(name in names for name in ELEMENTS):
         return []
     manifest = read_manifest(table.path)
     return manifest.questions if manifest else [name for name in names if name + QUOTE in names]

@@ -184,3 +184,16 @@ def test_answers_too_large_for_xlsx_can_be_had_as_csv(cli, model, monkeypatch):
     cli(advice)
     assert [row["bus"] for row in rows("out.csv")] == [None, None, "neutral", None]
     assert not model.domains
+
+
+def test_columns_that_were_moved_are_still_answers(cli):
+    export("old.csv", OLD)
+    export("new.csv", NEW)
+    cli(f"extract old.csv {ASK} -o out.csv R")
+    before = rows("out.csv")
+    with open("out.csv", "w", newline="") as file:
+        writer = csv.DictWriter(file, sorted(before[0], reverse=True))
+        writer.writeheader()
+        writer.writerows(before)
+    cli("extract new.csv -o out.csv --update")
+    assert rows("out.csv")[:2] == before and rows("out.csv")[2]["waiter"] == "positive"
