@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from rapidfuzz.fuzz import partial_ratio
 
 from ..runs.answers import quote_of
 from ..topics.asking import MIXED, AnalyzedReview, CharAnswer, answer_questions
@@ -46,9 +47,11 @@ def _asked(
 ) -> Asked:
     quotes = {at: quote_of(read[at], answer) or "" for at, answer in answers.items()}
 
-    def rank(at: int) -> tuple[bool, bool, float]:
+    def rank(at: int) -> tuple[bool, bool, float, float]:
         is_long = len(quotes[at]) > _LONGEST_GOOD_QUOTE
-        return answers[at].sentiment == MIXED, is_long, -answers[at].score
+        # Among sure answers, those that name the topic convince a reader best.
+        naming = partial_ratio(name, quotes[at], processor=str.casefold)
+        return answers[at].sentiment == MIXED, is_long, -round(answers[at].score, 1), -naming
 
     answers = {at: answers[at] for at in sorted(answers, key=rank)}
     sides = {}

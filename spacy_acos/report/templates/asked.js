@@ -5,7 +5,15 @@ function askedSide(state, top, mostQuotes) {
   const share = shareOf(selection.found.length, selection.base.length);
   const isWhole = !hasAny(state, [...REVIEW_FILTERS, "topic", "category"]);
   const stars = isWhole && askedOf(state.asked).stars[sentiment];
-  const best = (review) => [review, chosenQuads(review, selection).slice(0, 1)];
+  // Of a review's evidence, the quad in whose sentence its answer is quoted.
+  const best = (review) => {
+    const [start, end] = askedOf(state.asked).answers.get(review).quote ?? [];
+    const chosen = chosenQuads(review, selection);
+    const quoted = chosen.filter(
+      (quad) => quads.sentStart[quad] < end && quads.sentEnd[quad] > start,
+    );
+    return [review, [...quoted, ...chosen].slice(0, 1)];
+  };
   return element(
     `div.subject.${sentiment}`,
     element("div.subject-head", element("h3", SENTIMENTS[sentiment]), shareText(share)),
@@ -18,7 +26,8 @@ function askedSide(state, top, mostQuotes) {
 function askedPlaces(state) {
   const [selection, column] = [select(measureOf(state)), comparedColumn(state)];
   const heading = (how) => element("h3", `${SENTIMENTS[measureOf(state).sentiment]} ${how}`);
-  const findings = findingsOn(state, selection)?.filter(({ kind }) => kind === "group");
+  const isElsewhere = (finding) => finding.kind === "group" && finding.column !== column.name;
+  const findings = findingsOn(state, selection)?.filter(isElsewhere);
   const groups = column && [heading(`by ${column.name}`), groupsContent(state, selection)];
   return element(
     "div.pair.places",
