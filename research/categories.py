@@ -7,6 +7,7 @@ from typing import Any
 
 from spacy_acos.corpus.reading import read_records
 from spacy_acos.corpus.record import Record
+from spacy_acos.doc.char_quad import TERMS
 from spacy_acos.topics.categories import OTHER
 from spacy_acos.topics.categorizer import LEAST_FIT, Categorizer
 
@@ -20,20 +21,19 @@ EXAMPLE_DRAWS = 3
 HIDDEN_DRAWS = 18
 
 
-def gold_terms(records: Iterable[Record]) -> list[Gold]:
+def gold_terms(records: Iterable[Record], in_context: bool = False) -> list[Gold]:
     """Each quad that has a term, without its category, and that category."""
-    return [
-        (
-            {
-                "aspect": quad.aspect and record.text[slice(*quad.aspect)],
-                "opinion": quad.opinion and record.text[slice(*quad.opinion)],
-            },
-            str(quad.category),
-        )
-        for record in records
-        for quad in record.all_quads
-        if quad.aspect or quad.opinion
-    ]
+    gold = []
+    for record in records:
+        for quad in record.all_quads:
+            fields: dict[str, Any] = {"sent": record.text, "sent_start": 0} if in_context else {}
+            for name in TERMS:
+                if chars := getattr(quad, name):
+                    fields[name] = record.text[slice(*chars)]
+                    fields[f"{name}_start"], fields[f"{name}_end"] = chars
+            if quad.ranges:
+                gold.append((fields, str(quad.category)))
+    return gold
 
 
 def draw_examples(
@@ -44,7 +44,7 @@ def draw_examples(
     rest = []
     for quad, name in random.Random(seed).sample(gold, len(gold)):
         if len(examples[name]) < count:
-            examples[name].append(" ".join(filter(None, quad.values())))
+            examples[name].append(" ".join(quad[term] for term in TERMS if term in quad))
         else:
             rest.append((quad, name))
     return examples, rest
@@ -71,11 +71,13 @@ def measure(gold: Sequence[Gold], example_count: int) -> list[float]:
 def main() -> None:
     parser = create_parser(__doc__)
     parser.add_argument("splits", nargs="+", choices=["dev", "test"])
+    parser.add_argument("--in-context", action="store_true", help="give each quad its sentence")
     args = parser.parse_args()
     rows = [["Data", "Examples", "Right", "Nearest is right", "Hidden, in `OTHER`"]]
     for split in args.splits:
         for name in ("fsqp", "phones"):
-            gold = gold_terms(read_records(fetch(f"{name}/{split}.txt", args.copies))[0])
+            records, _ = read_records(fetch(f"{name}/{split}.txt", args.copies))
+            gold = gold_terms(records, args.in_context)
             title = f"{name} {split}, {len({category for _, category in gold})} categories"
             for count in (0, EXAMPLES):
                 rows.append([title, str(count), *(f"{x:.1f}" for x in measure(gold, count))])

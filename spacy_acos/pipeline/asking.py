@@ -47,7 +47,7 @@ def _checked_span(doc: Doc, span: Span) -> Span:
 
 def _answer_topics(docs: Sequence[Doc], topics: list[list[str]]) -> Iterator[dict[str, Answer]]:
     distinct = list(dict.fromkeys(topic for of_doc in topics for topic in of_doc))
-    reviews = [_as_review(doc) for doc, of_doc in zip(docs, topics, strict=True) if of_doc]
+    reviews = [as_review(doc) for doc, of_doc in zip(docs, topics, strict=True) if of_doc]
     rows = iter(answer_questions(reviews, distinct))
     for doc, of_doc in zip(docs, topics, strict=True):
         quads = get_quads(doc) if of_doc else []
@@ -57,7 +57,7 @@ def _answer_topics(docs: Sequence[Doc], topics: list[list[str]]) -> Iterator[dic
         }
 
 
-def _as_review(doc: Doc) -> AnalyzedReview:
+def as_review(doc: Doc) -> AnalyzedReview:
     langs = {window.start: window.lang for window in read_windows(doc)}
     quads = (quad.to_dict() for quad in get_quads(doc))
     return AnalyzedReview(

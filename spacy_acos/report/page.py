@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from ..topics.background import KINDS
+from ..topics.kinds import KINDS
 from .analysis import Analysis
 from .asked import Asked
 from .periods import MOST_PERIODS, count_periods, split_time

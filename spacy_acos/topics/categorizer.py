@@ -2,18 +2,38 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..text.language import foreign_language
-from .categories import OTHER, CategoriesSetting, parse_categories
-from .encoder import encode
-from .foreign import IN_ENGLISH, encode_as_english
-from .matching import Matcher
-from .terms import QuadDict, is_foreign, model_category
-from .words import tokens
+import numpy as np
+from scipy.special import expit
+
+from .categories import OTHER, CategoriesSetting, Category, parse_categories
+from .foreign import is_foreign_list
+from .matching import UNNAMED, Fits, Matcher
+from .statements import quad_statement
+from .terms import QuadDict, model_category
 
 LEAST_FIT = 0.5
+_LEAST_FIT_IF_NAMED = 0.9
+# In log odds. How far below this the second category is says nothing.
+_LEAST_RUNNER_UP = -2.0
 _CHUNK = 10_000
+
+
+class _ListRule(NamedTuple):
+    """What a list adds to the log odds of a quad's best category. Chosen on dev data."""
+
+    runner_up: float
+    # For each factor of e by which the list is longer than ten.
+    length: float
+    examples: float
+    bias: float
+
+
+# A longer list leaves less out.
+_WITH_LABEL = _ListRule(runner_up=0, length=0.9, examples=0.5, bias=0.7)
+# With no category from the model, a quad that belongs nowhere shows by being near to several.
+_WITHOUT_LABEL = _ListRule(runner_up=-0.6, length=0, examples=1.7, bias=-0.15)
 
 
 class Categorizer:
@@ -23,7 +43,7 @@ class Categorizer:
         spellings = (c.name for c in self.categories if c.name.upper() == OTHER)
         self._other = next(spellings, OTHER)
         self._choices = [c for c in self.categories if c.name != self._other or c.examples]
-        self._matchers: dict[bool, Matcher] = {}
+        self._matcher = Matcher(self._choices)
 
     @property
     def labels(self) -> list[str]:
@@ -32,21 +52,7 @@ class Categorizer:
 
     @cached_property
     def _is_list_foreign(self) -> bool:
-        """The detector needs some length, and alone would take "pizza, pasta" for Italian."""
-        from wordninja import split
-
-        words = tokens(" ".join(f"{c.name} {c.description}" for c in self._choices))
-        words = [word for word in words if word.isalpha()]
-        if sum(word in IN_ENGLISH for word in set(words)) > 1:
-            return True
-        strange = [word for word in words if split(word) != [word]]
-        return 3 * len(strange) >= len(words) and bool(foreign_language(" ".join(words * 4)))
-
-    def _matcher(self, is_multilingual: bool) -> Matcher:
-        if is_multilingual not in self._matchers:
-            reader = encode_as_english if is_multilingual else encode
-            self._matchers[is_multilingual] = Matcher(self._choices, reader)
-        return self._matchers[is_multilingual]
+        return is_foreign_list(" ".join(f"{c.name} {c.description}" for c in self._choices))
 
     def recategorize(self, quads: Sequence[QuadDict]) -> list[dict[str, Any]]:
         """Copies with a new `category`, the `model_category` and the `category_fit`.
@@ -66,12 +72,33 @@ class Categorizer:
     def nearest(self, quads: Sequence[QuadDict]) -> Iterator[tuple[str, float]]:
         """Each quad's best category, however poor, and its fit."""
         for start in range(0, len(quads), _CHUNK):
-            chunk = quads[start : start + _CHUNK]
-            foreign = [self._is_list_foreign or is_foreign(quad) for quad in chunk]
-            matches = {}
-            for side in set(foreign):
-                chosen = [quad for quad, at in zip(chunk, foreign, strict=True) if at == side]
-                matches[side] = zip(*self._matcher(side).match(chosen), strict=True)
-            for side in foreign:
-                index, fit = next(matches[side])
-                yield self._choices[index].name, round(float(fit), 3)
+            statements = list(map(quad_statement, quads[start : start + _CHUNK]))
+            fits = self._matcher.match(statements, self._is_list_foreign)
+            has_label = np.array([bool(statement.label) for statement in statements])
+            chances = _fit_in_list(fits, self._choices, has_label).tolist()
+            for column, chance in zip(_best_columns(fits), chances, strict=True):
+                yield self._choices[column].name, round(chance, 3)
+
+
+def _best_columns(fits: Fits) -> np.ndarray:
+    """The most plainly named wins. One that is named in part, as "rear camera", may pass it."""
+    is_partly_named = (fits.naming == UNNAMED) & (fits.share_of_name > 0)
+    is_open = is_partly_named | (fits.naming == fits.naming.max(1, keepdims=True))
+    return np.where(is_open, fits.log_odds, -np.inf).argmax(1)
+
+
+def _fit_in_list(fits: Fits, choices: Sequence[Category], has_label: np.ndarray) -> np.ndarray:
+    """From 0 to 1, whether each quad belongs in its best category rather than in OTHER."""
+    ranked = np.sort(fits.log_odds)
+    runner_up = ranked[:, :-1].max(1, initial=_LEAST_RUNNER_UP)
+    examples = np.mean([bool(choice.examples) for choice in choices])
+    with_label, without = (
+        ranked[:, -1]
+        + rule.runner_up * runner_up
+        + rule.length * np.log(len(choices) / 10)
+        + rule.examples * examples
+        + rule.bias
+        for rule in (_WITH_LABEL, _WITHOUT_LABEL)
+    )
+    chances = expit(np.where(has_label, with_label, without))
+    return np.where(fits.naming.any(1), chances.clip(_LEAST_FIT_IF_NAMED), chances)

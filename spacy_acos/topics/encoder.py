@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,17 +21,17 @@ class EncoderUnavailable(AcosError):
     """A sentence encoder could not be fetched or loaded."""
 
 
-class Encoder(NamedTuple):
+class SentenceEncoder(NamedTuple):
     name: str
     revision: str
     # The length that its makers read up to.
     most_tokens: int
 
 
-ENGLISH = Encoder(
+ENGLISH = SentenceEncoder(
     "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 256
 )
-MULTILINGUAL = Encoder(
+MULTILINGUAL = SentenceEncoder(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     128,
@@ -44,7 +45,7 @@ def fetch() -> None:
 
 
 @cache
-def load(encoder: Encoder) -> tuple[Any, Any]:
+def load(encoder: SentenceEncoder) -> tuple[Any, Any]:
     """The tokenizer and the network, once a process."""
     from tokenizers import Tokenizer
     from transformers import AutoModel
@@ -69,7 +70,7 @@ def load(encoder: Encoder) -> tuple[Any, Any]:
     return tokenizer, network
 
 
-def encode(phrases: Sequence[str], encoder: Encoder = ENGLISH) -> np.ndarray:
+def encode(phrases: Sequence[str], encoder: SentenceEncoder = ENGLISH) -> np.ndarray:
     """A row for each phrase. An empty phrase gets zeros, so it adds nothing to a sum."""
     rows: dict[str, list[int]] = defaultdict(list)
     for row, phrase in enumerate(phrases):
@@ -82,7 +83,7 @@ def encode(phrases: Sequence[str], encoder: Encoder = ENGLISH) -> np.ndarray:
     return vectors
 
 
-def _embed(phrases: list[str], encoder: Encoder) -> np.ndarray:
+def _embed(phrases: list[str], encoder: SentenceEncoder) -> np.ndarray:
     import torch
 
     tokenizer, network = load(encoder)
@@ -109,3 +110,10 @@ def plain(phrase: str | None) -> str:
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
+
+
+@cache
+def read_arrays(path: Path) -> dict[str, np.ndarray]:
+    """Weights that were fitted on these encoders' vectors."""
+    with np.load(path) as stored:
+        return dict(stored)

@@ -1,13 +1,17 @@
 """Phrases of any language as vectors."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
-from .background import arrays
-from .encoder import MULTILINGUAL, encode, plain, unit
-from .words import tokens
+from ..text.language import foreign_language
+from .encoder import MULTILINGUAL, encode, plain, read_arrays, unit
+from .naming import is_english_word
+from .words import tokens, without_accents
 
+# `python -m research.kinds` makes it.
+DIRECTION_FILE = Path(__file__).with_name("foreign.npz")
 # The encoder is at its weakest on single words, so the commonest in reviews are given in English.
 _GLOSSARY = {
     "staff": "personal mitarbeiter mitarbeiterin mitarbeitern bedienung kellner kellnerin camarero "
@@ -60,6 +64,21 @@ def glossed(phrase: str) -> str:
     return " ".join(IN_ENGLISH.get(word, word) for word in tokens(phrase))
 
 
+def is_foreign_list(names: str) -> bool:
+    """The detector needs some length, and alone would take "pizza, pasta" for Italian."""
+    words = [word for word in tokens(names) if word.isalpha()]
+    if sum(word in IN_ENGLISH for word in set(words)) > 1:
+        return True
+    strange = [word for word in words if not is_english_word(word)]
+    return 3 * len(strange) >= len(words) and bool(foreign_language(" ".join(words * 4)))
+
+
+def is_foreign_name(name: str) -> bool:
+    """Only its letters can tell: a word alone may be a dish, a brand or a slip."""
+    words = tokens(glossed(name))
+    return any(not (word.isascii() or is_english_word(without_accents(word))) for word in words)
+
+
 def encode_both_ways(phrases: Sequence[str]) -> np.ndarray:
     """The encoder knows German nouns with a capital, and most other words without."""
     lower = [plain(phrase) for phrase in phrases]
@@ -67,17 +86,8 @@ def encode_both_ways(phrases: Sequence[str]) -> np.ndarray:
     return np.sum(np.split(encode(lower + capitalized, MULTILINGUAL), 2), axis=0)
 
 
-def without(vectors: np.ndarray, direction: np.ndarray) -> np.ndarray:
-    return unit(vectors - np.outer(vectors @ direction, direction))
-
-
 def encode_foreign(phrases: Sequence[str]) -> np.ndarray:
     """The encoder gives words that it hardly knows one direction, which would make them alike."""
-    return without(encode_both_ways(list(map(glossed, phrases))), arrays()["unknown"])
-
-
-def encode_as_english(phrases: Sequence[str]) -> np.ndarray:
-    """About where the English encoder would put their translations."""
-    vectors = encode_foreign(phrases)
-    moved = vectors @ arrays()["bridge"] + arrays()["bridge_bias"]
-    return unit(moved * vectors.any(1, keepdims=True))
+    vectors = encode_both_ways(list(map(glossed, phrases)))
+    unknown = read_arrays(DIRECTION_FILE)["unknown"]
+    return unit(vectors - np.outer(vectors @ unknown, unknown))

@@ -1,76 +1,107 @@
-"""Each of the user's categories as vectors."""
+"""A question or one of the user's categories, as keys to look for and as vectors."""
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from .background import KINDS, guess_kinds, nearness_to_quads
 from .categories import Category
 from .encoder import Encode, unit
+from .foreign import glossed
+from .naming import SMALL_WORDS, keys_in, keys_of, stems_of
 from .terms import label_levels, label_words
+from .thesaurus import Entry, read_thesaurus
+from .words import tokens
 
 _LAST_LEVEL = 0.55
 _KEY_WORDS = 0.7
 _KEY_WORD_SHARPNESS = 8
-_KIND_SHARPNESS = 15
+# "Login problems" is near enough to "login" to take its words, and "delivery driver" is not.
+_LEAST_LIKENESS_TO_ENTRY = 0.7
+_COMMON_NEIGHBOURS = 40
+
+
+class Landmarks(NamedTuple):
+    """Fixed vectors, against which a cosine is judged high or low."""
+
+    common_topics: np.ndarray
+    # What "great" and "never again" share, and what "the" and "it" do.
+    verdict: np.ndarray
+    filler: np.ndarray
+
+
+@cache
+def landmarks(encode: Encode) -> Landmarks:
+    overall, *_ = entries = read_thesaurus()
+    return Landmarks(
+        encode([entry.names[0] for entry in entries]),
+        unit(encode(overall.related).sum(0)),
+        encode(SMALL_WORDS).mean(0),
+    )
 
 
 class Profile(NamedTuple):
+    name: str
+    stems: set[str]
+    synonym_keys: set[str]
+    # A cue is a thing that belongs to it, by its description or the thesaurus.
+    cue_keys: set[str]
+    # Of its name, of all that the user gave, and of that with the thesaurus's words.
+    name_vector: np.ndarray
+    own_vector: np.ndarray
     centre: np.ndarray
-    # A row for the name, each thing that the description lists, and each example.
-    cues: np.ndarray
-    # The chance of each kind of opinion in this category.
-    kinds: np.ndarray
+    # A row for the name, and for each synonym, cue and example.
+    cue_vectors: np.ndarray
+    example_vectors: np.ndarray
     # A name such as "room" is near many quads that are not about it. Examples make up for that.
     pull: float
 
 
-def make_profiles(categories: Sequence[Category], encode: Encode) -> list[Profile]:
-    texts = [_texts(category) for category in categories]
-    distinct = list({text: None for groups in texts for group in groups for text in group})
-    vectors, rows = encode(distinct), {text: row for row, text in enumerate(distinct)}
-    kind_names = encode(KINDS)
-    return [
-        _profile(kind_names, *(vectors[[rows[text] for text in group]] for group in groups))
-        for groups in texts
-    ]
+def make_profile(category: Category, encode: Encode, thesaurus: Sequence[Entry]) -> Profile:
+    name = label_words(category.name)
+    whole, last_level, description = encode(
+        [name, "".join(label_levels(category.name)[-1:]), category.description]
+    )
+    name_vector = unit(whole + _LAST_LEVEL * last_level)
+    synonyms, related = _look_up(glossed(name), name_vector, encode, thesaurus)
+    listed = [x for x in re.split(r"[,;:.()]|\b(?:and|or)\b", category.description) if tokens(x)]
+    given, examples, known = map(encode, (listed, category.examples, synonyms + related))
+    own = name_vector + description + unit(given.sum(0)) + examples.sum(0)
+    own = own + _KEY_WORDS * sum(
+        _key_words(encode(tokens(example) or [example]), unit(own - vector))
+        for example, vector in zip(category.examples, examples, strict=True)
+    )
+    centre = unit(own + unit(known.sum(0)))
+    nearest = np.sort(landmarks(encode).common_topics @ centre)[-_COMMON_NEIGHBOURS:]
+    return Profile(
+        name,
+        stems_of(name),
+        keys_of([glossed(name), *synonyms]),
+        keys_of(listed + related),
+        name_vector,
+        unit(own),
+        centre,
+        np.vstack([name_vector, given, examples, known]),
+        examples,
+        nearest.mean() / (1 + len(examples)),
+    )
 
 
-def _texts(category: Category) -> list[list[str]]:
-    """In the order of `_profile`'s arguments."""
-    last_level = "".join(label_levels(category.name)[-1:])
-    listed = re.split(r"[,;:.()]|\b(?:and|or)\b", category.description)
-    return [
-        [label_words(category.name), last_level, category.description],
-        [part for part in listed if part.strip()],
-        list(category.examples),
-        *(re.findall(r"\w[\w']+", example) or [example] for example in category.examples),
-    ]
-
-
-def _profile(
-    kind_names: np.ndarray,
-    heading: np.ndarray,
-    listed: np.ndarray,
-    examples: np.ndarray,
-    *example_words: np.ndarray,
-) -> Profile:
-    whole_name, last_level, description = heading
-    name = unit(whole_name + _LAST_LEVEL * last_level)
-    total = name + description + unit(listed.sum(0)) + examples.sum(0)
-    key_words = [
-        _key_words(words, unit(total - example))
-        for example, words in zip(examples, example_words, strict=True)
-    ]
-    centre = unit(total + _KEY_WORDS * sum(key_words))[None]
-    cues = np.vstack([name, listed, examples])
-    # "Usability" is not what a reviewer would write, but it is much like the name of a kind.
-    alike = np.exp(_KIND_SHARPNESS * kind_names @ centre[0])
-    guesses = [guess_kinds(cues, cues).mean(0), guess_kinds(centre, centre)[0], alike / alike.sum()]
-    kinds = np.mean(guesses, axis=0)
-    return Profile(centre[0], cues, kinds, nearness_to_quads(centre)[0] / (1 + len(examples)))
+def _look_up(
+    name: str, vector: np.ndarray, encode: Encode, thesaurus: Sequence[Entry]
+) -> tuple[list[str], list[str]]:
+    """Its other names, and what belongs to it."""
+    keys, inner_keys = keys_of([name]), keys_in(name)
+    if same := [entry for entry in thesaurus if keys & keys_of(entry.names)]:
+        return [x for entry in same for x in entry.names], [x for e in same for x in e.related]
+    inner = [(x, entry) for entry in thesaurus for x in entry.names if inner_keys & keys_of([x])]
+    likeness = encode([x for x, _ in inner]) @ vector
+    if likeness.max(initial=0) < _LEAST_LIKENESS_TO_ENTRY:
+        return [], []
+    _, nearest = inner[likeness.argmax()]
+    return [], nearest.names + nearest.related
 
 
 def _key_words(words: np.ndarray, rest: np.ndarray) -> np.ndarray:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import compress
 
-from .background import KINDS, guess_kinds
 from .encoder import encode, plain
 from .foreign import encode_foreign, glossed
+from .kinds import KINDS, guess_kinds
 from .likeness import Phrase
 from .nouns import Nouns, head_of
 from .people import STAFF, find_people

@@ -42,8 +42,11 @@ def model_category(quad: QuadDict) -> str | None:
 def is_foreign(quad: QuadDict) -> bool:
     """By its `lang`. Results name only a review's main language, so another script counts too."""
     words = quad.get("opinion") or quad.get("aspect") or ""
-    is_other_script = not words.isascii() and bool(_OTHER_SCRIPT.fullmatch(words))
-    return quad.get("lang") not in (None, "", "en") or is_other_script
+    return quad.get("lang") not in (None, "", "en") or has_other_script(words)
+
+
+def has_other_script(words: str) -> bool:
+    return not words.isascii() and bool(_OTHER_SCRIPT.fullmatch(words))
 
 
 def label_levels(label: str | None) -> list[str]:
