@@ -2,45 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, compress, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from .candidates import PHRASE_SHARE, count_words, find_candidates, is_product
 from .likeness import Phrase
-from .nouns import Key, Nouns, core_of, in_english
-from .points import is_judgement
-from .sorting import (
-    aspect_of,
-    is_overall,
-    is_service,
-    is_sure,
-    name_staff,
-    sense_of,
-    sort_quads,
-    written_aspect,
-)
+from .nouns import Nouns
+from .sorting import aspect_of, is_sure, sense_of, sort_quads, written_aspect
 from .terms import QuadDict, is_foreign
 from .thesaurus import read_thesaurus
 from .topic_file import Topic
 from .vocabulary import FIELD_WORDS
 from .words import noun_key, tokens, without_accents
 
-# The product itself shows in this share of overall verdicts, or of uses with "this" before it.
-_VERDICT_SHARE, _THIS_SHARE = 0.25, 0.15
-# A word that is an aspect in fewer of its uses, as "get" and "play" are, names no thing.
-_ASPECT_SHARE = 0.15
-# A noun needs the word before it if it is alone in fewer of its uses, as "mode" is,
-_ALONE_SHARE = 0.2
-# or if one phrase has this share of them, as "dance floor" has.
-_PHRASE_SHARE = 0.6
-# Comparing takes memory by the square. Rarer nouns can still join a topic.
-_MOST_COMPARED = 3000
 # A field shows in a word that is this many times as common as the usual one, and in this share.
 _FAR_MORE, _FIELD_SHARE = 3, 0.005
-
-# A noun, and the places of the quads that have it as their aspect.
-Candidate = tuple[Phrase, list[int]]
 
 
 class Sorted(NamedTuple):
@@ -107,8 +85,8 @@ def _discover(
     nouns: Nouns,
 ) -> Iterator[tuple[str, Topic]]:
     """The words that are added to `nouns`, with their topics. A new one needs `least` reviews."""
-    uses = _uses_of_words(quads)
-    candidates = _candidates(quads, aspects, uses, nouns)
+    uses = count_words(quads)
+    candidates = find_candidates(quads, aspects, uses, nouns)
     nearest = nouns.nearest([noun for noun, _ in candidates])
     candidates = [pair for pair, topic in zip(candidates, nearest, strict=True) if not topic]
     # A noun can join a topic that the reviews name too. A listed word is not marked as foreign, so
@@ -117,14 +95,14 @@ def _discover(
     candidates[:0] = [(a, []) for a, count in listed if a.is_foreign or count >= least]
     names = [noun for noun, _ in candidates]
     # Speakers stand for the sound unless they are the product, and a boss may be a monster.
-    plain = [not (_is_product(pair, quads, uses) or any(sense_of(pair[0]))) for pair in candidates]
+    plain = [not (is_product(pair, quads, uses) or any(sense_of(pair[0]))) for pair in candidates]
     for group in _groups(_margins(names, plain, nouns)) if names else ():
         rows = [row for at in group for row in candidates[at][1]]
         members = _best_name_first([names[at] for at in group])
         # A phrase with a topic's word in it, such as "ATM withdrawals", goes by that word.
         words = [n.text for n in members if not (nouns.mentioned(n.text) or nouns.exact(n.text))]
         topic = nouns.exact(names[group[0]].text)
-        if not topic and _is_product((names[group[0]], rows), quads, uses):
+        if not topic and is_product((names[group[0]], rows), quads, uses):
             topic = nouns.overall
         if words and (topic or len({reviews[row] for row in rows if is_sure(quads[row])}) >= least):
             topic = topic or Topic(_as_name(words[0], [quads[row] for row in rows]))
@@ -132,80 +110,11 @@ def _discover(
             yield from ((word, topic) for word in words)
 
 
-def _is_product(candidate: Candidate, quads: Sequence[QuadDict], uses: Counter[Key]) -> bool:
-    """People say "this car", but "the engine". The shares of a rare noun are mostly chance."""
-    noun, rows = candidate
-    key, verdicts = noun_key(noun.text), sum(is_overall(quads[row]) for row in rows)
-    is_this = uses["this", *key] >= max(3, _THIS_SHARE * uses[key])
-    return is_this or verdicts >= max(2, _VERDICT_SHARE * len(rows) + 0.5)
-
-
 def _best_name_first(group: list[Phrase]) -> list[Phrase]:
     """The commonest English one, or else one that others hold, as "Eingabe der Daten" does."""
     texts = {noun: without_accents(noun.text) for noun in group if noun.is_foreign}
     held = {noun: sum(text in other for other in texts.values()) for noun, text in texts.items()}
     return sorted(group, key=lambda noun: (noun.is_foreign, -held.get(noun, 0)))
-
-
-def _candidates(
-    quads: Sequence[QuadDict], aspects: list[Phrase], uses: Counter[Key], nouns: Nouns
-) -> list[Candidate]:
-    """Nouns that are not listed, the commonest first."""
-    unlisted = {aspect for aspect in set(aspects) if not nouns.listed_word(aspect)}
-    rows = [row for row, aspect in enumerate(aspects) if aspect in unlisted]
-    is_name = name_staff([quads[row] for row in rows])
-    staff = set(compress(rows, is_name)) | {row for row in rows if _may_be_name(quads[row])}
-    foreign: dict[Phrase, list[int]] = defaultdict(list)
-    cores = {}
-    for row in rows:
-        text, is_other = aspects[row]
-        # A noun that the glossary knows has one topic in all languages, with an English name.
-        if english := in_english(text) if is_other else text:
-            cores[row] = core_of(english)
-        elif is_other:
-            foreign[aspects[row]].append(row)
-    found = [
-        (noun, rows)
-        for noun, rows in [*_nouns_at_ends(cores), *foreign.items()]
-        if len(rows) >= _ASPECT_SHARE * uses[noun_key(noun.text)]
-        and 2 * len(staff.intersection(rows)) < len(rows)
-        and not is_judgement(noun.text)
-    ]
-    found.sort(key=lambda pair: (-len(pair[1]), len(tokens(pair[0].text)), pair[0]))
-    return found[:_MOST_COMPARED]
-
-
-def _may_be_name(quad: QuadDict) -> bool:
-    """Some first names, such as Mark, are words too. German gives every noun a capital."""
-    return is_service(quad) and written_aspect(quad).istitle() and not is_foreign(quad)
-
-
-def _uses_of_words(quads: Sequence[QuadDict]) -> Counter[Key]:
-    """In the quads' sentences: of each word, and of each word with "this" before it."""
-    written: Counter[str] = Counter()
-    for words in map(tokens, {quad.get("sent") or "" for quad in quads}):
-        written.update(words + [f"this {word}" for last, word in pairwise(words) if last == "this"])
-    uses: Counter[Key] = Counter()
-    for phrase, count in written.items():
-        uses[noun_key(phrase)] += count
-    return uses
-
-
-def _nouns_at_ends(cores: dict[int, list[str]], length: int = 1) -> Iterator[Candidate]:
-    """The fewest words at the end of English aspects with which people name a thing."""
-    endings: dict[Key, list[int]] = defaultdict(list)
-    for row, core in cores.items():
-        if core:
-            endings[noun_key(" ".join(core[-length:]))].append(row)
-    for rows in endings.values():
-        longer = {row: cores[row] for row in rows if len(cores[row]) > length}
-        usual = max(Counter(core[-length - 1] for core in longer.values()).values(), default=0)
-        is_alone = len(rows) - len(longer) >= _ALONE_SHARE * len(rows)
-        if is_alone and usual < max(2, _PHRASE_SHARE * len(rows)):
-            spellings = Counter(" ".join(cores[row][-length:]) for row in rows)
-            yield Phrase(spellings.most_common(1)[0][0]), rows
-        else:
-            yield from _nouns_at_ends(longer, length + 1)
 
 
 def _margins(names: list[Phrase], plain: list[bool], nouns: Nouns) -> np.ndarray:
@@ -237,6 +146,6 @@ def _as_name(word: str, quads: list[QuadDict]) -> str:
     usual, count = Counter(map(str.lower, aspects)).most_common(1)[0]
     if is_foreign(quads[0]):
         word = next((a for a in aspects if a.lower() == word and not a.isupper()), word)
-    elif count >= _PHRASE_SHARE * len(quads) and tokens(usual)[:-1] == [word]:
+    elif count >= PHRASE_SHARE * len(quads) and tokens(usual)[:-1] == [word]:
         word = usual
     return word[0].upper() + word[1:]
