@@ -7,9 +7,8 @@ from ..doc.char_quad import Range, overlap
 from ..errors import AcosError
 from ..topics.asking import MIXED, AnalyzedReview, CharAnswer, answer_questions, check_question
 from .edits import fit_quads, sentences_of
-from .results import FLAT_FIELDS, LANGUAGE, QUAD_CELLS, typed_quad
+from .results import answer_columns, typed_quad
 
-QUOTE = "_quote"
 # Between the sentences of one quote.
 _GAP = " … "
 
@@ -23,16 +22,6 @@ def check_questions(questions: Iterable[str]) -> list[str]:
             raise AcosError(f"{question!r} is asked twice. Keep one of them.")
         checked[question.casefold()] = question
     return list(checked.values())
-
-
-def answer_columns(questions: Iterable[str]) -> list[str]:
-    """Two for each question. One with a result's name, such as `score`, gets `about_` before it."""
-    columns: list[str] = []
-    for name in questions:
-        while {name, name + QUOTE} & {*FLAT_FIELDS, *QUAD_CELLS, LANGUAGE, *columns}:
-            name = f"about_{name}"
-        columns += [name, name + QUOTE]
-    return columns
 
 
 def answer_cells(reviews: Sequence[AnalyzedReview], questions: Sequence[str]) -> list[Cells]:

@@ -19,13 +19,14 @@ from .results import (
     ANSWERS,
     ERROR,
     LANG,
+    NumberedRow,
     Result,
     ResultRecord,
     join_record,
     sound_quads,
     split_record,
 )
-from .source import NumberedRow, RunOptions, Source
+from .source import RunOptions, Source
 from .stored import StoredResults
 
 # The encoder sorts a batch by length and reads each distinct phrase once.

@@ -10,8 +10,7 @@ from typing import BinaryIO
 from ..errors import AcosError
 from ..tables.tables import Table
 from ..tables.writers import json_line
-from .journal import JOURNAL_SUFFIX, marked_lines
-from .manifest import ASK, NO_MANIFEST, QUADS, read_manifest
+from .manifest import ASK, JOURNAL_SUFFIX, NO_MANIFEST, QUADS, marked_lines, read_manifest
 from .opening import open_source
 from .output import Output
 from .source import RunOptions, Source

@@ -10,7 +10,6 @@ from ..tables.names import unique_names, value_at
 from ..tables.tables import Table, kind_of
 from ..tables.text import open_seekable
 from ..tables.writers import write_table
-from .answers import answer_columns
 from .results import (
     ANSWERS,
     ERROR,
@@ -21,6 +20,7 @@ from .results import (
     QUAD_FIELDS,
     ROW,
     Result,
+    answer_columns,
     input_names,
     language_field,
 )

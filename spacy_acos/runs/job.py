@@ -32,12 +32,13 @@ from .results import (
     ERROR,
     RECORD_FIELDS,
     ROW,
+    NumberedRow,
     Result,
     ResultRecord,
     join_record,
     split_record,
 )
-from .source import NumberedRow, RunOptions, Source
+from .source import RunOptions, Source
 from .stored import StoredResults
 
 # What the domain is chosen from.

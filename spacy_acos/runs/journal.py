@@ -1,49 +1,16 @@
-"""The records that a run has done so far, a line each, and whether they are all."""
+"""The records that a run has done so far, a line each."""
 
 import json
 import os
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from ..errors import AcosError, counted
-from ..tables.tables import Table, kind_of
-from ..tables.text import numbered_lines
-from ..tables.writers import json_line, plain
-from .manifest import NO_MANIFEST, Manifest, read_manifest
+from ..tables.writers import plain
+from .manifest import UNFINISHED, marked_lines
 from .results import RECORD_FIELDS, input_columns
 from .source import Source
-
-JOURNAL_SUFFIX = ".partial.jsonl"
-_UNFINISHED = b"{"
-
-
-def marked_lines(records: Iterable[Mapping[str, Any]], count: int) -> Iterator[bytes]:
-    """JSONL in which each line brings the next one's first byte along.
-
-    Wherever it is stopped or copied to, it then ends in a lone brace, which no reader passes over.
-    """
-    for number, record in enumerate(records, 1):
-        yield json_line(record)[number > 1 :] + _UNFINISHED * (number < count)
-
-
-def finished_manifest(table: Table) -> Manifest:
-    """The manifest of an output or of its journal. Refuses the results of an unfinished run."""
-    results = table.path
-    is_jsonl = (table.kind or kind_of(results)) == "jsonl"
-    lines = numbered_lines(results, table.encoding) if is_jsonl else ()
-    is_cut = any(line.strip() == _UNFINISHED.decode() for _, line in deque(lines, maxlen=1))
-    output = results.with_name(results.name.removesuffix(JOURNAL_SUFFIX) or results.name)
-    manifest = read_manifest(results) or read_manifest(output)
-    is_whole = manifest.complete if manifest else output == results
-    if manifest and not is_whole and output != results:
-        # A journal has every row when only the last step failed, as for a table too big for xlsx.
-        with results.open("rb") as journal:
-            is_whole = sum(line.endswith(b"\n") for line in journal) == manifest.rows
-    if is_cut or not is_whole:
-        raise AcosError(f"{results} is from an unfinished run. Run `extract` again with --resume.")
-    return manifest or NO_MANIFEST
 
 
 class Journal:
@@ -82,7 +49,7 @@ class Journal:
                     record = _record(line)
                     # A kill leaves half a line, and a power cut may leave zeros.
                     is_torn = b"\0" in line or not line.endswith(b"\n")
-                    if record is None and (is_torn or line.strip() == _UNFINISHED):
+                    if record is None and (is_torn or line.strip() == UNFINISHED):
                         break
                     review = next(reviews, None)
                     if not (record and review and _is_record_of(record, review.row.values)):

@@ -1,6 +1,8 @@
 """`OUT.acos.json`, where `extract` notes what an output was made from, and whether it is whole."""
 
 import json
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +10,12 @@ from pydantic import Base64Bytes, BaseModel, field_validator
 
 from ..atomic import replacing
 from ..errors import AcosError, check_version
+from ..tables.tables import Table, kind_of
+from ..tables.text import numbered_lines
+from ..tables.writers import json_line
 
 FORMAT_VERSION = 1
+JOURNAL_SUFFIX, UNFINISHED = ".partial.jsonl", b"{"
 QUADS, WIDE, LABEL_STUDIO, ASK = "quads", "wide", "label-studio", "ask"
 # A later release may have more settings. These are the ones that the command line can change.
 RUN_SETTINGS = ("domain", "decoding", "threshold", "categories")
@@ -85,3 +91,30 @@ def read_manifest(output: Path) -> Manifest | None:
             f"{path} is damaged. Delete it to read {output.name} as it is, or run `extract` "
             "with --overwrite to make both anew."
         ) from None
+
+
+def marked_lines(records: Iterable[Mapping[str, Any]], count: int) -> Iterator[bytes]:
+    """JSONL in which each line brings the next one's first byte along.
+
+    Wherever it is stopped or copied to, it then ends in a lone brace, which no reader passes over.
+    """
+    for number, record in enumerate(records, 1):
+        yield json_line(record)[number > 1 :] + UNFINISHED * (number < count)
+
+
+def finished_manifest(table: Table) -> Manifest:
+    """The manifest of an output or of its journal. Refuses the results of an unfinished run."""
+    results = table.path
+    is_jsonl = (table.kind or kind_of(results)) == "jsonl"
+    lines = numbered_lines(results, table.encoding) if is_jsonl else ()
+    is_cut = any(line.strip() == UNFINISHED.decode() for _, line in deque(lines, maxlen=1))
+    output = results.with_name(results.name.removesuffix(JOURNAL_SUFFIX) or results.name)
+    manifest = read_manifest(results) or read_manifest(output)
+    is_whole = manifest.complete if manifest else output == results
+    if manifest and not is_whole and output != results:
+        # A journal has every row when only the last step failed, as for a table too big for xlsx.
+        with results.open("rb") as journal:
+            is_whole = sum(line.endswith(b"\n") for line in journal) == manifest.rows
+    if is_cut or not is_whole:
+        raise AcosError(f"{results} is from an unfinished run. Run `extract` again with --resume.")
+    return manifest or NO_MANIFEST

@@ -11,7 +11,7 @@ from pathlib import Path
 from ..tables.tables import Table
 from .earlier import EarlierResults
 from .job import Job
-from .journal import finished_manifest
+from .manifest import finished_manifest
 from .source import RunOptions, Source
 from .stored import StoredResults, holds_results, is_from_extract, questions_in
 

@@ -20,8 +20,9 @@ from ..errors import AcosError, counted
 from ..tables.tables import Table
 from ..tables.writers import json_line, plain
 from .flat import QUAD_SHAPE, Entry, answer_shape, verdict_shape, write_flat
-from .journal import JOURNAL_SUFFIX, Journal
+from .journal import Journal
 from .manifest import (
+    JOURNAL_SUFFIX,
     LABEL_STUDIO,
     QUADS,
     RUN_SETTINGS,

@@ -1,18 +1,18 @@
 """The fields of results: a record for each review, or flat with a row for each quad."""
 
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
 
 from ..errors import AcosError
-from ..tables.cells import is_blank
+from ..tables.cells import Row, is_blank
 
 ROW, ERROR = "acos_row", "acos_error"
 # The language of most of a review, and that of any text in it that the model could not read.
 LANG, LANGUAGE = "acos_lang", "language"
 # Many exports have a `language` column, which keeps its name. Beside one, ours has this name.
 OTHER_LANGUAGE = "acos_language"
-# With --ask, the cells of the verdicts and quotes.
-ANSWERS = "acos_answers"
+# With --ask, the cells of the verdicts and quotes, and how the name of a quote's column ends.
+ANSWERS, QUOTE = "acos_answers", "_quote"
 
 
 def _stretch(name: str) -> dict[str, type]:
@@ -37,6 +37,12 @@ Result = dict[str, Any]
 ResultRecord = dict[str, Any]
 
 
+class NumberedRow(NamedTuple):
+    # The review's place in the file that it first came from, counted from 1.
+    number: int
+    row: Row
+
+
 def input_names(
     names: Collection[str], reserved: Collection[str], prefix: str = "input_"
 ) -> dict[str, str]:
@@ -52,6 +58,16 @@ def input_names(
 
 def input_columns(values: Mapping[str, Any], reserved: Collection[str]) -> dict[str, Any]:
     return dict(zip(input_names(values, reserved).values(), values.values(), strict=True))
+
+
+def answer_columns(questions: Iterable[str]) -> list[str]:
+    """Two for each question. One with a result's name, such as `score`, gets `about_` before it."""
+    columns: list[str] = []
+    for name in questions:
+        while {name, name + QUOTE} & {*FLAT_FIELDS, *QUAD_CELLS, LANGUAGE, *columns}:
+            name = f"about_{name}"
+        columns += [name, name + QUOTE]
+    return columns
 
 
 def language_field(input_names: Collection[str]) -> str:

@@ -6,19 +6,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from tqdm import tqdm
 
 from ..errors import AcosError, counted
-from ..tables.tables import Row, Table
+from ..tables.tables import Table
 from ..topics.asking import AnalyzedReview
 from ..topics.nouns import Nouns
 from ..topics.sorting import sort_quads
 from ..topics.topic_file import read_topics
 from .answers import answer_cells
 from .changes import Candidate
-from .results import ANSWERS, ERROR, LANG, TOPIC, Result, ResultRecord, language_of
+from .results import ANSWERS, ERROR, LANG, TOPIC, NumberedRow, Result, ResultRecord, language_of
 
 # Takes a line for the user.
 Log = Callable[[str], None]
@@ -42,12 +42,6 @@ class RunOptions:
                 f"There is no file of topics at {self.topics}. Extract without --topics, and let "
                 f"`spacy-acos report RESULTS --topics {self.topics}` make it."
             )
-
-
-class NumberedRow(NamedTuple):
-    # The review's place in the file that it first came from, counted from 1.
-    number: int
-    row: Row
 
 
 class Source(ABC):

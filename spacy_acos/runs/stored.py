@@ -15,26 +15,26 @@ from ..errors import AcosError
 from ..tables.cells import is_blank
 from ..tables.tables import Row, Table, kind_of
 from ..tables.writers import unprotect
-from .answers import QUOTE, answer_columns
 from .changes import LEAST_LIKENESS, split_checksums, text_checksum, text_checksums
 from .identity import Identity
-from .journal import finished_manifest
-from .manifest import read_manifest
+from .manifest import finished_manifest, read_manifest
 from .results import (
     ANSWERS,
     ERROR,
     FLAT_FIELDS,
     QUAD_CELLS,
+    QUOTE,
     RECORD_FIELDS,
     REFERENT_FIELDS,
     ROW,
+    NumberedRow,
+    answer_columns,
     join_record,
     split_record,
     typed_cell,
     typed_quad,
 )
 from .review_columns import reading_reviews
-from .source import NumberedRow
 
 _SAMPLE_ROWS = 200
 

@@ -22,19 +22,20 @@ from ..tables.names import match_column, quoted
 from ..tables.tables import Row, Table
 from ..tables.vocabulary import name_key
 from ..tables.writers import json_line
-from .answers import answer_columns, fit_answers
+from .answers import fit_answers
 from .changes import NO_CHECKSUMS, Candidate, Changes, find_changes
 from .edits import fit_quads, lost_words, merge_readings
 from .flat import QUAD_SHAPE, Entries, Entry, answer_shape, write_flat
 from .identity import Identity, heading_key
-from .journal import JOURNAL_SUFFIX, Journal
-from .manifest import ASK, NO_WEIGHTS, QUADS, RUN_SETTINGS
+from .journal import Journal
+from .manifest import ASK, JOURNAL_SUFFIX, NO_WEIGHTS, QUADS, RUN_SETTINGS
 from .output import Output
 from .results import (
     ANSWERS,
     ERROR,
     ROW,
     Result,
+    answer_columns,
     input_columns,
     join_record,
     sound_quads,
