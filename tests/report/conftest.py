@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 
 from spacy_acos.cli.main import run
+from spacy_acos.report import asked
+from spacy_acos.runs import answers
 from spacy_acos.topics import encoder
+from spacy_acos.topics.asking import CharAnswer, joint_sentiment
 
 # aspect, opinion, category, sentiment
 POINTS = {
@@ -83,3 +86,21 @@ def report(tmp_path):
         return json.loads(summary.read_bytes()) if code < 2 else None
 
     return make
+
+
+@pytest.fixture
+def matching_by_word(monkeypatch):
+    """In place of the matching: a topic is its own word, and the quads with that aspect."""
+
+    def answer(review, word):
+        places = tuple(at for at, quad in enumerate(review.quads) if quad["aspect"] == word)
+        sentiment = joint_sentiment(review.quads[at]["sentiment"] for at in places)
+        if (start := review.text.find(word)) < 0:
+            return CharAnswer(sentiment if places else None, 1, places)
+        return CharAnswer(sentiment, 1, places, (start, start + len(word)))
+
+    def answer_questions(reviews, questions):
+        return [[answer(review, word) for word in questions] for review in reviews]
+
+    for module in (answers, asked):
+        monkeypatch.setattr(module, "answer_questions", answer_questions)

@@ -11,12 +11,14 @@ from spacy_acos.cli.main import run
 ASK = ("--ask", "repair, app, parking")
 
 
-def test_each_topic_has_its_counts_quotes_groups_trend_and_findings(report, shops, capsys):
+def test_each_topic_has_its_counts_quotes_groups_trend_and_findings(
+    report, shops, capsys, matching_by_word
+):
     summary = report(shops, *ASK, "--no-topics")
     repair, app, parking = summary["asked"]
     assert repair["verdicts"] == {"negative": 30, "positive": 0, "neutral": 0, "mixed": 0}
     assert (repair["mentions"]["reviews"], repair["complaints"]["share"]) == (30, 0.125)
-    assert "The repair was slow." in repair["complaints"]["quotes"][0]["text"]
+    assert repair["complaints"]["quotes"] == [{"review": 1, "id": "r0", "text": "repair"}]
     assert repair["complaints"]["stars"]["effect"] == pytest.approx(-2, abs=0.3)
     assert [x["complaints"]["reviews"] for x in repair["groups"]["branch"]] == [30, 0, 0, 0]
     assert [x["complaints"]["reviews"] for x in app["trend"]["periods"]] == [0] * 8 + [8] * 4

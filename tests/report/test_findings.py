@@ -5,10 +5,8 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from spacy_acos.report import asked
 from spacy_acos.report.analysis import Analysis
 from spacy_acos.report.reviews import Options, Review
-from spacy_acos.topics.asking import CharAnswer
 
 THINGS = ("saddle", "chain", "pedal", "brake", "tyre", "bell", "lock", "pump")
 TOPICS = len(THINGS)
@@ -41,14 +39,7 @@ def simulate(chance, is_unhappy, days=None, questions=(), **columns):
     ("files", "questions"),
     [(30, ()), *(pytest.param(300, x, marks=pytest.mark.slow) for x in ((), THINGS[:3]))],
 )
-def test_groups_and_dates_dealt_at_random_seldom_give_a_finding(files, questions, monkeypatch):
-    def by_aspect(review, thing):
-        places = tuple(at for at, quad in enumerate(review.quads) if quad["aspect"] == thing)
-        return CharAnswer("negative" if places else None, 1, places)
-
-    monkeypatch.setattr(
-        asked, "answer_questions", lambda xs, words: [[by_aspect(x, w) for w in words] for x in xs]
-    )
+def test_groups_and_dates_dealt_at_random_seldom_give_a_finding(files, questions, matching_by_word):
     chance, with_finding = np.random.default_rng(0), 0
     for _ in range(files):
         size = chance.choice([100, 300, 1000])

@@ -5,9 +5,7 @@ import re
 import pytest
 
 from spacy_acos.cli.main import run
-from spacy_acos.report import asked
 from spacy_acos.tables.writers import protect
-from spacy_acos.topics.asking import CharAnswer, joint_sentiment
 
 pytestmark = pytest.mark.slow
 
@@ -300,16 +298,7 @@ def test_the_page_guards_formulas_as_the_command_does(page, show, record):
     assert found == [f'"{protect(cell)}"' for cell in cells]
 
 
-def test_each_asked_topic_has_a_place_of_its_own(page, show, shops, record, monkeypatch):
-    def by_word(review, word):
-        places = tuple(at for at, quad in enumerate(review.quads) if quad["aspect"] == word)
-        sentiment = joint_sentiment(review.quads[at]["sentiment"] for at in places)
-        start = review.text.find(word)
-        return CharAnswer(sentiment if start >= 0 else None, 1, places, (start, start + len(word)))
-
-    monkeypatch.setattr(
-        asked, "answer_questions", lambda xs, words: [[by_word(x, w) for w in words] for x in xs]
-    )
+def test_each_asked_topic_has_a_place_of_its_own(page, show, shops, record, matching_by_word):
     both = record("slow", ("repair", "neat", "QUALITY", "positive"), id="r900")
     show(
         [*shops, both, record(opening="😀 A repair.", id="r901")],
