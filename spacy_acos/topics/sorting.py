@@ -12,7 +12,6 @@ from .foreign import encode_foreign, glossed
 from .kinds import KINDS, guess_kinds
 from .likeness import Phrase
 from .nouns import Nouns, head_of
-from .people import STAFF, find_people
 from .terms import QuadDict, Terms, is_foreign, label_levels, model_category
 from .topic_file import Topic
 from .vocabulary import CATEGORY_WORDS
@@ -37,6 +36,9 @@ _BROAD = {
 }
 # As names, these are too loose to take in a thing that has a name of its own.
 _LOOSE = ("QUALITY", "FEATURES", "DESIGN", "COMFORT", "SAFETY", "PERFORMANCE", "SERVICE", "WAITING")
+# A person's name is more like the first of these than like the second.
+_FIRST_NAMES = ("john", "maria", "ahmed", "priya", "emma", "wei")
+_SERVICE_WORDS = ("service", "staff", "support", "company", "advice", "waiter")
 _SENSES = {word: sense for sense, words in CATEGORY_WORDS.items() for word in noun_key(words)}
 _CHUNK = 5000
 
@@ -84,11 +86,11 @@ def sense_of(aspect: Phrase) -> tuple[str, str]:
 def name_staff(quads: Sequence[QuadDict]) -> list[bool]:
     """Whether each is about the service, and has a person's name as its aspect."""
     served = [aspect_of(quad) if is_service(quad) else None for quad in quads]
-    people = {
-        Phrase(text, side)
-        for side, reader in ((False, encode), (True, encode_foreign))
-        for text in find_people((a.text for a in served if a and a.is_foreign == side), reader)
-    }
+    people: set[Phrase] = set()
+    for side, reader in ((False, encode), (True, encode_foreign)):
+        if distinct := [a for a in dict.fromkeys(served) if a and a.text and a.is_foreign == side]:
+            leaning = reader(_FIRST_NAMES).mean(0) - reader(_SERVICE_WORDS).mean(0)
+            people |= set(compress(distinct, reader([a.text for a in distinct]) @ leaning > 0))
     return [aspect in people for aspect in served]
 
 
@@ -99,7 +101,7 @@ def sort_quads(quads: Sequence[QuadDict], nouns: Nouns) -> list[Topic | None]:
     topics = [named[aspect] for aspect in aspects]
     unnamed = [row for row, topic in enumerate(topics) if not topic and is_sure(quads[row])]
     for row in compress(unnamed, name_staff([quads[row] for row in unnamed])):
-        topics[row] = nouns.exact(STAFF)
+        topics[row] = nouns.exact("staff")
     doubtful = []
     for row, (quad, aspect, topic) in enumerate(zip(quads, aspects, topics, strict=True)):
         if topic and topic is not nouns.overall:
