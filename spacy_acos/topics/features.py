@@ -6,25 +6,28 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from .encoder import Encode, unit
-from .foreign import glossed
+from .encoder import unit
+from .foreign import encoder_for, glossed
 from .naming import content_words, keys_in, keys_of, misspellings
 from .profiles import Profile, landmarks
 from .statements import Statement
 
 # By name. Each has a row for each statement and a column for each topic, or spreads to that shape.
 Features = dict[str, np.ndarray]
+_LEAST_TRANSLATION = 0.7
 
 
 def find_features(
-    statements: Sequence[Statement], profiles: Sequence[Profile], encode: Encode
+    statements: Sequence[Statement], profiles: Sequence[Profile], is_foreign: bool
 ) -> Features:
-    """The encoder reads each distinct word, aspect and label once, and no sentence."""
+    """The English encoder reads each distinct word, aspect and label once, and no sentence."""
     texts = [content_words(f"{x.clause} {x.aspect} {x.opinion}") for x in statements]
     words = sorted({word for text in texts for word in text})
+    found = _by_keys(statements, profiles, words)
+    found |= _by_vectors(statements, profiles, texts, words, is_foreign)
     return {
-        **_by_keys(statements, profiles, words),
-        **_by_vectors(statements, profiles, texts, words, encode),
+        **found,
+        **(_translated_cues(found) if is_foreign else {}),
         "has_aspect": _column([bool(x.aspect) for x in statements]),
         "has_opinion": _column([bool(x.opinion) for x in statements]),
         "has_label": _column([bool(x.label) for x in statements]),
@@ -33,6 +36,15 @@ def find_features(
         "has_examples": np.array([len(x.example_vectors) > 0 for x in profiles]),
         "pull": np.array([x.pull for x in profiles]),
     }
+
+
+def _translated_cues(found: Features) -> Features:
+    """No key joins two languages, so what is very near to a cue counts as that cue."""
+    is_near, cues = np.array(False), {}
+    for place, cosine in (("aspect", "aspect"), ("terms", "subject"), ("clause", "word")):
+        is_near = is_near | (found[f"{cosine}_to_cue"] > _LEAST_TRANSLATION)
+        cues[f"cue_in_{place}"] = found[f"cue_in_{place}"] | is_near
+    return cues | {"cue_in_sentence": found["cue_in_sentence"] | is_near}
 
 
 def _column(values: Sequence[float] | np.ndarray) -> np.ndarray:
@@ -79,8 +91,9 @@ def _by_vectors(
     profiles: Sequence[Profile],
     texts: list[list[str]],
     words: Sequence[str],
-    encode: Encode,
+    is_foreign: bool,
 ) -> Features:
+    encode = encoder_for(is_foreign)
     common_topics, verdict, filler = landmarks(encode)
     names, own, centres = (
         np.stack([getattr(x, field) for x in profiles], axis=1)
@@ -98,7 +111,9 @@ def _by_vectors(
     in_clause = _counts(texts, words)
     in_terms = _counts([content_words(x.terms) for x in statements], words)
     distinctive = word_vectors - filler
-    clause, terms = unit(in_clause @ distinctive), unit(in_terms @ distinctive)
+    clause = unit(in_clause @ distinctive)
+    # The multilingual encoder is weak on single words.
+    terms = encode([x.terms for x in statements]) if is_foreign else unit(in_terms @ distinctive)
     opinion = unit(_counts([content_words(x.opinion) for x in statements], words) @ distinctive)
     subject = unit(terms + aspect / 2)
     return {

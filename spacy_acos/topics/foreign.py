@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..text.language import foreign_language
-from .encoder import MULTILINGUAL, encode, plain, read_arrays, unit
+from .encoder import MULTILINGUAL, Encode, encode, plain, read_arrays, unit
 from .naming import is_english_word
 from .words import tokens, without_accents
 
@@ -75,8 +75,8 @@ def is_foreign_list(names: str) -> bool:
 
 def is_foreign_name(name: str) -> bool:
     """Only its letters can tell: a word alone may be a dish, a brand or a slip."""
-    words = tokens(glossed(name))
-    return any(not (word.isascii() or is_english_word(without_accents(word))) for word in words)
+    words = glossed(name)
+    return not (words.isascii() or any(map(is_english_word, tokens(without_accents(words)))))
 
 
 def encode_both_ways(phrases: Sequence[str]) -> np.ndarray:
@@ -91,3 +91,7 @@ def encode_foreign(phrases: Sequence[str]) -> np.ndarray:
     vectors = encode_both_ways(list(map(glossed, phrases)))
     unknown = read_arrays(DIRECTION_FILE)["unknown"]
     return unit(vectors - np.outer(vectors @ unknown, unknown))
+
+
+def encoder_for(is_foreign: bool) -> Encode:
+    return encode_foreign if is_foreign else encode

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .categories import Category
-from .encoder import encode, read_arrays
+from .encoder import read_arrays
 from .features import Features, find_features
-from .foreign import encode_foreign
+from .foreign import encoder_for
 from .profiles import Profile, make_profile
 from .statements import Statement
 from .thesaurus import Entry, read_thesaurus
@@ -18,6 +18,8 @@ from .thesaurus import Entry, read_thesaurus
 WEIGHTS_FILE = Path(__file__).with_name("matching.npz")
 # In log odds. A name in the clause says more than one in the model's category.
 _LEAST_IF_NAMED, _LEAST_IF_LABELLED = 2.0, -0.25
+# In another language the words say less, so the model's category is enough.
+_LEAST_IF_FOREIGN_AND_LABELLED = 0.25
 # How plainly a statement names a topic. An aspect such as "waiter" is known to belong to "staff".
 UNNAMED, IN_CLAUSE, BY_ASPECT, IN_TERMS = range(4)
 # Bounds the memory.
@@ -44,11 +46,11 @@ class Matcher:
         self._profiles: dict[bool, list[Profile]] = {}
 
     def features(self, statements: Sequence[Statement], is_foreign: bool = False) -> Features:
-        reader = encode_foreign if is_foreign else encode
         if is_foreign not in self._profiles:
-            profiles = [make_profile(topic, reader, self._thesaurus) for topic in self._topics]
+            encode = encoder_for(is_foreign)
+            profiles = [make_profile(topic, encode, self._thesaurus) for topic in self._topics]
             self._profiles[is_foreign] = profiles
-        return find_features(statements, self._profiles[is_foreign], reader)
+        return find_features(statements, self._profiles[is_foreign], is_foreign)
 
     def match(self, statements: Sequence[Statement], is_foreign: bool = False) -> Fits:
         """`is_foreign` says that the topics are not English."""
@@ -57,7 +59,9 @@ class Matcher:
             rows = [row for row, x in enumerate(statements) if (is_foreign or x.is_foreign) == side]
             for start in range(0, len(rows), _CHUNK):
                 chunk = rows[start : start + _CHUNK]
-                fits[:, chunk] = weigh(self.features([statements[row] for row in chunk], side))
+                fits[:, chunk] = weigh(
+                    self.features([statements[row] for row in chunk], side), side
+                )
         return Fits(*fits)
 
 
@@ -66,13 +70,14 @@ def as_inputs(features: Features, names: Sequence[str]) -> np.ndarray:
     return np.stack(arrays, axis=-1, dtype=np.float32)
 
 
-def weigh(features: Features) -> Fits:
+def weigh(features: Features, is_foreign: bool = False) -> Fits:
     """A network with one small hidden layer guesses, and a name that is there overrules it."""
     fitted = read_arrays(WEIGHTS_FILE)
     inputs = as_inputs(features, fitted["features"].tolist())
     hidden = np.tanh(inputs @ fitted["hidden"] + fitted["hidden_bias"])
     guess = inputs @ fitted["direct"] + hidden @ fitted["output"] + fitted["bias"]
-    guess = np.where(features["synonym_in_label"], guess.clip(_LEAST_IF_LABELLED), guess)
+    least = _LEAST_IF_FOREIGN_AND_LABELLED if is_foreign else _LEAST_IF_LABELLED
+    guess = np.where(features["synonym_in_label"], guess.clip(least), guess)
     log_odds = np.where(features["synonym_in_clause"], guess.clip(_LEAST_IF_NAMED), guess)
     is_known = features["synonym_in_aspect"] | (
         features["cue_in_aspect"] & (guess > _LEAST_IF_NAMED)

@@ -19,7 +19,7 @@ SMALL_WORDS = (
 # A term may be written as this many words, or as this many Chinese characters.
 _LONGEST_RUN = 4
 # A shorter word is one slip away from too many others.
-_SHORTEST_MISSPELT = 6
+_SHORTEST_MISSPELT = 5
 _UNSPACED = regex.compile(f"[{HAN_AND_KANA}]")
 
 
@@ -65,12 +65,8 @@ def is_english_word(word: str) -> bool:
 
 
 def misspellings(name: str, words: Sequence[str]) -> list[str]:
-    """Those of the `words` that are one slip from `name`, unless both are words of their own."""
+    """Those of the `words` that are one slip from `name`, and are no words of their own."""
     if len(name) < _SHORTEST_MISSPELT:
         return []
     near = extract(name, words, scorer=OSA.distance, score_cutoff=1, limit=None)
-    return [
-        word
-        for word, slips, _ in near
-        if slips and not (is_english_word(word) and is_english_word(name))
-    ]
+    return [word for word, slips, _ in near if slips and not is_english_word(word)]

@@ -26,6 +26,7 @@ _OWN_SUBJECT = regex.compile(
     r"|i|we|he|she|they|you|there|the|my|our|an?)\b",
     regex.IGNORECASE,
 )
+_RELATIVE = regex.compile(r" (?:who|which|that) ", regex.IGNORECASE)
 _LETTER = regex.compile(r"\p{L}")
 
 
@@ -71,6 +72,11 @@ def quad_statement(quad: QuadDict) -> Statement:
     parts = [
         part for part in clause_ranges(sentence, start) if not terms or overlap(part, terms[0])
     ]
+    if len(terms) == 2 and parts:
+        (opinion, _), (_, aspect_end) = terms
+        # "The waiter who brought the soup was rude" does not judge the soup.
+        if parts[0][0] < aspect_end < opinion and _RELATIVE.match(sentence, aspect_end - start):
+            parts[0] = opinion, parts[0][1]
     score = quad.get("score")
     return Statement(
         " ".join(sentence[first - start : last - start] for first, last in parts),

@@ -31,6 +31,17 @@ def test_a_quad_gets_a_name_or_other_and_keeps_the_models_category():
         assert (quad["category_fit"] < 0.5) == (quad["category"] == "OTHER")
 
 
+def test_a_quad_goes_where_its_clause_says_or_to_other(review):
+    found = review(
+        "The app crashes on login. The app didn't work. The waiter was rude about the transfer.",
+        ("app", "RELIABILITY", "crashes", "negative"),
+        ("app", "RELIABILITY", "didn't work", "negative"),
+        ("waiter", "SERVICE", "rude", "negative"),
+    )
+    assert categories_of(["login", "transfers"], found.quads) == ["login", "OTHER", "transfers"]
+    assert categories_of(["login", "transfers", "staff"], found.quads)[2] == "staff"
+
+
 def test_a_result_depends_on_no_other_quad_and_no_earlier_list():
     categorizer = Categorizer(NAMES)
     together = categorizer.recategorize(QUADS)
