@@ -93,7 +93,8 @@ def choices_of(gold: Sequence[Gold]) -> Iterator[Choices]:
 
 def _bags(data: Sequence[Mentions], names: list[str]) -> list[torch.Tensor]:
     """The inputs, the bag of each, and its label and weight. A named topic needs no guess."""
-    inputs, bags, labels = [], [], []
+    inputs, bags = [], []
+    labels: list[tuple[float, float]] = []
     for part in data:
         every, is_named = as_inputs(part.features, names), part.features["synonym_in_clause"]
         for (review, topic), label in np.ndenumerate(part.is_mentioned):

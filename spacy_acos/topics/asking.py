@@ -12,10 +12,9 @@ from ..doc.char_quad import Range, extent, stripped
 from ..doc.display.tone import tones
 from ..errors import AcosError
 from .categories import Category
-from .foreign import is_foreign_name
 from .matching import IN_CLAUSE, Fits, Matcher
 from .statements import Statement, review_statements
-from .terms import QuadDict
+from .terms import QuadDict, has_other_script
 from .words import tokens
 
 MIXED = "mixed"
@@ -65,8 +64,9 @@ def answer_questions(
     statements = [review_statements(*review) for review in reviews]
     every = [statement for of_review in statements for statement in of_review]
     fits = np.zeros((len(Fits._fields), len(every), len(topics)))
+    # A word in Latin letters may be a dish or a brand, and is no reason for another encoder.
     for side in (False, True):
-        if columns := [at for at, x in enumerate(topics) if is_foreign_name(x.name) == side]:
+        if columns := [at for at, x in enumerate(topics) if has_other_script(x.name) == side]:
             fits[..., columns] = _matcher(*(topics[at] for at in columns)).match(every, side)
     ends = np.cumsum([len(of_review) for of_review in statements], dtype=int)
     return [

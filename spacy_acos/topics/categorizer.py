@@ -33,7 +33,7 @@ class _ListRule(NamedTuple):
 # A longer list leaves less out.
 _WITH_LABEL = _ListRule(runner_up=0, length=0.4, examples=0.5, bias=0.6)
 # With no category from the model, a quad that belongs nowhere shows by being near to several.
-_WITHOUT_LABEL = _ListRule(runner_up=-0.6, length=0, examples=1.7, bias=-0.15)
+_WITHOUT_LABEL = _ListRule(runner_up=-0.6, length=0, examples=1.63, bias=-0.08)
 
 
 class Categorizer:

@@ -15,6 +15,9 @@ from .statements import Statement
 # By name. Each has a row for each statement and a column for each topic, or spreads to that shape.
 Features = dict[str, np.ndarray]
 _LEAST_TRANSLATION = 0.7
+# The next batch, or the next question of a review, has mostly the same words. These take 30 MB.
+_MOST_REMEMBERED = 20_000
+_VECTORS: dict[tuple[str, bool], np.ndarray] = {}
 
 
 def find_features(
@@ -106,7 +109,7 @@ def _by_vectors(
 
     phrases = [*words, *(x.aspect for x in statements), *(x.label for x in statements)]
     word_vectors, aspect, label = np.split(
-        encode(phrases), [len(words), len(words) + len(statements)]
+        _remembered(phrases, is_foreign), [len(words), len(words) + len(statements)]
     )
     in_clause = _counts(texts, words)
     in_terms = _counts([content_words(x.terms) for x in statements], words)
@@ -138,6 +141,16 @@ def _by_vectors(
         "label_to_verdict": _column(label @ verdict),
         "centre_to_verdict": verdict @ centres,
     }
+
+
+def _remembered(phrases: Sequence[str], is_foreign: bool) -> np.ndarray:
+    known = {x: vector for x in phrases if (vector := _VECTORS.get((x, is_foreign))) is not None}
+    new = sorted(set(phrases) - known.keys())
+    known.update(zip(new, encoder_for(is_foreign)(new), strict=True))
+    if len(_VECTORS) + len(new) > _MOST_REMEMBERED:
+        _VECTORS.clear()
+    _VECTORS.update(((x, is_foreign), known[x].copy()) for x in new[:_MOST_REMEMBERED])
+    return np.stack([known[x] for x in phrases])
 
 
 def _counts(texts: list[list[str]], words: Sequence[str]) -> csr_array:

@@ -8,7 +8,7 @@ import numpy as np
 from ..text.language import foreign_language
 from .encoder import MULTILINGUAL, Encode, encode, plain, read_arrays, unit
 from .naming import is_english_word
-from .words import tokens, without_accents
+from .words import tokens
 
 # `python -m research.kinds` makes it.
 DIRECTION_FILE = Path(__file__).with_name("foreign.npz")
@@ -73,10 +73,9 @@ def is_foreign_list(names: str) -> bool:
     return 3 * len(strange) >= len(words) and bool(foreign_language(" ".join(words * 4)))
 
 
-def is_foreign_name(name: str) -> bool:
-    """Only its letters can tell: a word alone may be a dish, a brand or a slip."""
-    words = glossed(name)
-    return not (words.isascii() or any(map(is_english_word, tokens(without_accents(words)))))
+def glossed_name(name: str) -> str:
+    """In English where the glossary has all of it. "Personal data" is not about the staff."""
+    return glossed(name) if IN_ENGLISH.keys() >= set(tokens(name)) else name
 
 
 def encode_both_ways(phrases: Sequence[str]) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 
 from .categories import Category
 from .encoder import Encode, unit
-from .foreign import glossed
+from .foreign import glossed_name
 from .naming import SMALL_WORDS, keys_in, keys_of, stems_of
 from .terms import label_levels, label_words
 from .thesaurus import Entry, read_thesaurus
@@ -61,11 +61,10 @@ class Profile(NamedTuple):
 
 def make_profile(category: Category, encode: Encode, thesaurus: Sequence[Entry]) -> Profile:
     name = label_words(category.name)
-    whole, last_level, description = encode(
-        [name, "".join(label_levels(category.name)[-1:]), category.description]
-    )
+    english, last = map(glossed_name, (name, "".join(label_levels(category.name)[-1:])))
+    whole, last_level, description = encode([english, last, category.description])
     name_vector = unit(whole + _LAST_LEVEL * last_level)
-    synonyms, related = _look_up(glossed(name), name_vector, encode, thesaurus)
+    synonyms, related = _look_up(english, name_vector, encode, thesaurus)
     listed = [x for x in re.split(r"[,;:.()]|\b(?:and|or)\b", category.description) if tokens(x)]
     given, examples, known = map(encode, (listed, category.examples, synonyms + related))
     own = name_vector + description + unit(given.sum(0)) + examples.sum(0)
@@ -78,7 +77,7 @@ def make_profile(category: Category, encode: Encode, thesaurus: Sequence[Entry])
     return Profile(
         name,
         stems_of(name),
-        keys_of([glossed(name), *synonyms]),
+        keys_of([english, *synonyms]),
         keys_of(listed + related),
         name_vector,
         unit(own),

@@ -21,6 +21,7 @@ def ask(review, question):
         ("biryani", "the biriyani"),
         ("cafe", "the café"),
         ("price", "the cost"),
+        ("Preis", "the cost"),
     ],
 )
 def test_a_topic_is_found_in_other_forms_and_words(review, question, words):
@@ -112,7 +113,7 @@ def test_a_question_and_a_review_may_be_in_other_languages(review):
         review("早餐很好吃", ("早餐", "QUALITY", "好吃", "positive"), lang="zh"),
         review("Great breakfast.", ("breakfast", "QUALITY", "Great", "positive")),
     ]
-    rows = answer_questions(reviews, ["breakfast", "Frühstück", "parking"])
+    rows = answer_questions(reviews, ["breakfast", "завтрак", "parking"])
     wanted = [[sentiment, sentiment, None] for sentiment in ("negative", "positive", "positive")]
     assert [[answer.sentiment for answer in row] for row in rows] == wanted
 
