@@ -26,26 +26,30 @@ def find_features(
     """The English encoder reads each distinct word, aspect and label once, and no sentence."""
     texts = [content_words(f"{x.clause} {x.aspect} {x.opinion}") for x in statements]
     words = sorted({word for text in texts for word in text})
+    scores = _column([x.score for x in statements])
     found = _by_keys(statements, profiles, words)
     found |= _by_vectors(statements, profiles, texts, words, is_foreign)
     return {
         **found,
-        **(_translated_cues(found) if is_foreign else {}),
+        **(_translated_cues(found, scores > 0) if is_foreign else {}),
         "has_aspect": _column([bool(x.aspect) for x in statements]),
         "has_opinion": _column([bool(x.opinion) for x in statements]),
         "has_label": _column([bool(x.label) for x in statements]),
-        "quad_score": _column([x.score for x in statements]),
+        "quad_score": scores,
         "has_cues": np.array([bool(x.cue_keys) for x in profiles]),
         "has_examples": np.array([len(x.example_vectors) > 0 for x in profiles]),
         "pull": np.array([x.pull for x in profiles]),
     }
 
 
-def _translated_cues(found: Features) -> Features:
-    """No key joins two languages, so what is very near to a cue counts as that cue."""
+def _translated_cues(found: Features, is_quad: np.ndarray) -> Features:
+    """No key joins two languages, so what is very near to a cue counts as that cue.
+
+    Only in a quad: a language that the model cannot read is one that the encoder hardly knows.
+    """
     is_near, cues = np.array(False), {}
     for place, cosine in (("aspect", "aspect"), ("terms", "subject"), ("clause", "word")):
-        is_near = is_near | (found[f"{cosine}_to_cue"] > _LEAST_TRANSLATION)
+        is_near = is_near | (is_quad & (found[f"{cosine}_to_cue"] > _LEAST_TRANSLATION))
         cues[f"cue_in_{place}"] = found[f"cue_in_{place}"] | is_near
     return cues | {"cue_in_sentence": found["cue_in_sentence"] | is_near}
 

@@ -16,6 +16,12 @@ SMALL_WORDS = (
     "a", "an", "and", "as", "at", "be", "for", "he", "i", "is", "it", "me", "my", "of", "or", "so",
     "that", "the", "this", "to", "us", "was", "we",
 )  # fmt: skip
+# The stemmer would take each for a form of another word: "customization" for one of "customer".
+_OWN_STEMS = (
+    "accessibility", "animation", "appearance", "application", "authentication", "availability",
+    "customization", "effectiveness", "hospitality", "managed", "personalization", "productivity",
+    "responsiveness",
+)  # fmt: skip
 # A term may be written as this many words, or as this many Chinese characters.
 _LONGEST_RUN = 4
 # A shorter word is one slip away from too many others.
@@ -26,6 +32,8 @@ _UNSPACED = regex.compile(f"[{HAN_AND_KANA}]")
 @lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
     """A small word keeps a space after it, so that "me at" does not join to "meat"."""
+    if (singular := word.removesuffix("s")) in _OWN_STEMS or word in _OWN_STEMS:
+        return singular
     # A stemmer holds the word that it works on, so threads cannot share one.
     return f"{word} " if word in SMALL_WORDS else EnglishStemmer().stemWord(word)
 

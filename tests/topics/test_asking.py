@@ -33,7 +33,12 @@ def test_a_topic_is_found_in_other_forms_and_words(review, question, words):
 
 @pytest.mark.parametrize(
     ("question", "text"),
-    [("meat", "He met me at noon."), ("contract", "We lost contact."), ("IT", "I use it a lot.")],
+    [
+        ("meat", "He met me at noon."),
+        ("contract", "We lost contact."),
+        ("IT", "I use it a lot."),
+        ("customization", "I am a customer."),
+    ],
 )
 def test_a_lookalike_is_no_mention(review, question, text):
     answer = ask(review(text), question)
