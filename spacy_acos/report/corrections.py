@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..corpus.reading import read_records
-from ..corpus.record import Record, Sentence
+from ..corpus.record import LabelledSentence, Record
 from ..doc.char_quad import TERMS
 from ..errors import AcosError, summarize
 from ..runs.edits import fit_quads
@@ -43,7 +43,10 @@ def _quads(record: Record, review: Review) -> Iterator[dict[str, Any]]:
         return *(quad.get(name) for name in (*TERMS, "category")), quad["sent"].strip()
 
     before = {key(quad): quad for quad in review.quads}
-    for start, end, quads in [*record.sentences, Sentence(0, len(record.text), record.quads)]:
+    for start, end, quads in [
+        *record.sentences,
+        LabelledSentence(0, len(record.text), record.quads),
+    ]:
         for quad in quads:
             fields: dict[str, Any] = {"category": quad.category, "sentiment": quad.sentiment}
             places = quad.aspect, quad.opinion, (start, end), quad.referent

@@ -28,15 +28,20 @@ _MOST_CHARTED = 400
 
 
 def render_page(analysis: Analysis, summary: Json, title: str) -> bytes:
-    data = json.dumps(_data(analysis, summary, title), ensure_ascii=False, separators=(",", ":"))
-    page = _template("page.html").format(
-        title=escape(title),
-        style="\n".join(_template(f"{name}.css") for name in _STYLES),
-        script="\n".join(_template(f"{name}.js") for name in _SCRIPTS),
-        # With no "<", nothing in the data can end its script element.
-        data=data.replace("<", r"\u003c"),
-    )
-    return page.encode(errors="replace")
+    fields = {
+        "title": escape(title),
+        "style": "\n".join(_template(f"{name}.css") for name in _STYLES),
+        "script": "\n".join(_template(f"{name}.js") for name in _SCRIPTS),
+    }
+    halves = _template("page.html").split("{data}")
+    before, after = (half.format(**fields).encode(errors="replace") for half in halves)
+    # Encoded piece by piece, since text with one emoji takes four bytes a character.
+    encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+    data = bytearray()
+    for piece in encoder.iterencode(_data(analysis, summary, title)):
+        data += piece.encode(errors="replace")
+    # With no "<", nothing in the data can end its script element.
+    return before + data.replace(b"<", rb"\u003c") + after
 
 
 def _template(name: str) -> str:

@@ -12,6 +12,7 @@ from ..tables.writers import as_text
 _LABELS = ("category", "model_category", "sentiment", "score")
 # The parts of a quad that are stretches of its review.
 PIECES = (*TERMS, "sent", "referent")
+_FIELDS = [(name, f"{name}_start", f"{name}_end") for name in PIECES]
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,7 @@ def _cell_text(value: Any) -> str:
 def shown_quad(quad: Mapping[str, Any], text: str, lang: str | None) -> dict[str, Any]:
     """With only the words that lie on the review. Those that were removed have no offsets."""
     shown: dict[str, Any] = {name: quad[name] for name in _LABELS if name in quad} | {"lang": lang}
-    for name in PIECES:
-        start, end = f"{name}_start", f"{name}_end"
+    for name, start, end in _FIELDS:
         is_there = bool(quad.get(name)) and quad.get(start) is not None
         shown[start], shown[end] = (quad[start], quad[end]) if is_there else (None, None)
         shown[name] = text[shown[start] : shown[end]] if is_there else None
