@@ -4,11 +4,12 @@ import json
 import zipfile
 from collections.abc import Callable, Iterator
 from functools import cache
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from spacy_acos.corpus.record import Record, one_sentence
-from spacy_acos.doc.char_quad import TERMS, CharQuad
+from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.text.domains import GENERAL
 
 from ..datasets import fetch
@@ -22,27 +23,15 @@ ByField = dict[str, list[Record]]
 def general_sentences(split: str, copies: str = "") -> ByField:
     """A row's text is ranges of characters in its public source, and any marks between them."""
 
-    def parse(origin: str, row: dict[str, Any]) -> Record:
+    def text_of(row: dict[str, Any]) -> str:
         source = source_text(row["source"], copies)
-        text = "".join(x if isinstance(x, str) else source[slice(*x)] for x in row["text"])
-        quads = [
-            CharQuad(aspect and tuple(aspect), category, opinion and tuple(opinion), sentiment)
-            for aspect, category, opinion, sentiment in row["quads"]
-        ]
-        return one_sentence(origin, text, quads)
+        return "".join(x if isinstance(x, str) else source[slice(*x)] for x in row["text"])
 
-    return _by_field(ASSETS / f"general/{split}.jsonl", parse)
+    return _by_field(ASSETS / f"general/{split}.jsonl", text_of)
 
 
 def written_sentences(split: str) -> list[Record]:
-    def parse(origin: str, row: dict[str, Any]) -> Record:
-        quads = []
-        for quad in row["quads"]:
-            aspect, opinion = (quad[n] and (quad[f"{n}_start"], quad[f"{n}_end"]) for n in TERMS)
-            quads.append(CharQuad(aspect, quad["category"], opinion, quad["sentiment"]))
-        return one_sentence(origin, row["text"], quads)
-
-    return list(all_fields(_by_field(ASSETS / f"written/{split}.jsonl", parse)))
+    return list(all_fields(_by_field(ASSETS / f"written/{split}.jsonl", itemgetter("text"))))
 
 
 def all_fields(records: ByField) -> Iterator[Record]:
@@ -60,10 +49,12 @@ def source_text(file: str, copies: str) -> str:
         return b"\n".join(map(archive.read, sorted(names))).decode(errors="replace")
 
 
-def _by_field(path: Path, parse: Callable[[str, dict[str, Any]], Record]) -> ByField:
+def _by_field(path: Path, text_of: Callable[[dict[str, Any]], str]) -> ByField:
     records: ByField = {}
     for line, row in enumerate(map(json.loads, path.read_bytes().splitlines()), 1):
-        record = parse(f"{path.parent.name}/{path.name}:{line}", row)
+        # Shifting makes tuples of JSON's lists.
+        quads = [CharQuad(*quad).shift(0) for quad in row["quads"]]
+        record = one_sentence(f"{path.parent.name}/{path.name}:{line}", text_of(row), quads)
         record.domain = row.get("domain", GENERAL)
         records.setdefault(row["field"], []).append(record)
     return records
