@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from ..doc.char_quad import Range, extent, overlap
-from .record import Fault, Record, Sentence
+from .record import Fault, LabelledSentence, Record
 
 # A character as the eye sees it, so that both ways of storing "é" count as one.
 _VISIBLE = regex.compile(r"(?!\s)\X")
@@ -37,6 +37,6 @@ def _add_quads(record: Record, other: Record) -> None:
 
     record.quads += [x for quad in other.quads if (x := quad.moved(moved)) not in record.quads]
     for start, end, quads in other.sentences:
-        sentence = Sentence(*moved((start, end)), [quad.moved(moved) for quad in quads])
+        sentence = LabelledSentence(*moved((start, end)), [quad.moved(moved) for quad in quads])
         if sentence not in record.sentences:
             record.sentences.append(sentence)

@@ -14,7 +14,7 @@ from ..errors import AcosError
 T = TypeVar("T")
 
 
-class Sentence(NamedTuple):
+class LabelledSentence(NamedTuple):
     start: int
     end: int
     quads: list[CharQuad]
@@ -26,7 +26,7 @@ class Record:
     text: str
     # Quads that do not say which sentence they are from.
     quads: list[CharQuad] = field(default_factory=list)
-    sentences: list[Sentence] = field(default_factory=list)
+    sentences: list[LabelledSentence] = field(default_factory=list)
     domain: str | None = None
     # Whether `sentences` are all of the text's sentences, and not just those with quads.
     is_divided: bool = False
@@ -42,7 +42,7 @@ class Record:
             if own and aspect[1] <= own[0]:
                 quad = quad._replace(aspect=None, referent=aspect)
         if sentence := checked_sentence(self.text, quad, sentence):
-            self.sentences.append(Sentence(*extent([sentence, *quad.ranges]), [quad]))
+            self.sentences.append(LabelledSentence(*extent([sentence, *quad.ranges]), [quad]))
         else:
             self.quads.append(quad)
 
@@ -99,7 +99,7 @@ def parse_each(
 
 
 def one_sentence(origin: str, text: str, quads: list[CharQuad]) -> Record:
-    return Record(origin, text, sentences=[Sentence(0, len(text), quads)], is_divided=True)
+    return Record(origin, text, sentences=[LabelledSentence(0, len(text), quads)], is_divided=True)
 
 
 def as_sentences(items: Iterable[Record | Fault]) -> Iterator[Record | Fault]:

@@ -9,7 +9,7 @@ from ..doc.char_quad import CharQuad
 from ..errors import AcosError, counted
 from ..tables.text import open_seekable
 from .locating import checked_chars
-from .record import Item, Record, Remark, Sentence, parse_each
+from .record import Item, LabelledSentence, Record, Remark, parse_each
 
 _LABEL_TAGS = {"Opinion", "aspectTerm", "aspectCategory"}
 _LIST_TAGS = {"sentences", "Opinions", "aspectTerms", "aspectCategories"}
@@ -91,7 +91,9 @@ def _parse(origin: str, unit: Element, combine: Combine, left_out: set[Element])
         start = len(record.text) + bool(record.text)
         record.text += " " * bool(record.text) + text
         terms, categories = ([_quad(text, x).shift(start) for x in group] for group in labels)
-        record.sentences.append(Sentence(start, start + len(text), combine(terms, categories)))
+        record.sentences.append(
+            LabelledSentence(start, start + len(text), combine(terms, categories))
+        )
     _add_review_quads(record, unit)
     return record
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from ..doc.char_quad import Range
 from ..errors import AcosWarning
 from ..formats.codec import ParsedTarget
 from ..text.domains import DomainClassifier
@@ -98,7 +99,7 @@ class LoadedModel:
 
     @cached_property
     def extractor(self) -> Extractor:
-        from .factory import create_extractor, create_small_extractor
+        from .assembly import create_extractor, create_small_extractor
 
         weights = self.checkpoint if self.trained_weights is None else self.trained_weights
         device = choose_device(self.settings.device)
@@ -116,6 +117,14 @@ class LoadedModel:
         with self.lock:
             return self.extractor.extract(requests, settings)
 
+    def judge(self, terms: Sequence[tuple[Request, Range]]) -> list[dict[str, float]] | None:
+        if self.spec.decoder != SMALL and not self.spec.weighing:
+            # Only a T5 that is weighed against a pointer decoder has a reader of terms beside it.
+            return None
+        choose_device(self.settings.device)
+        with self.lock:
+            return self.extractor.judge(terms)
+
     def fetch(self) -> None:
         """Download all that any text could need."""
         for model in filter(None, (self, self.multilingual)):
@@ -124,7 +133,8 @@ class LoadedModel:
     @property
     def weights_fingerprint(self) -> str:
         """Of those that decide the quads, which a decoder that only drafts does not."""
-        pointer = self.checkpoint.pointer_file if self.spec.decoder == POINTER else None
+        has_a_say = self.spec.decoder == POINTER or self.spec.weighing
+        pointer = self.checkpoint.pointer_file if has_a_say else None
         digest = hashlib.sha256(pointer.read_bytes()).hexdigest() if pointer else ""
         foreign = self.multilingual.weights_fingerprint if self.multilingual else ""
         return self.checkpoint.fingerprint + digest + foreign

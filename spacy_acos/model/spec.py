@@ -16,7 +16,7 @@ from pydantic import (
 
 from ..errors import AcosError, check_version
 from ..formats.scheme import Scheme
-from .calibration import Calibration
+from .calibration import Calibration, Number
 from .integrity import damaged, read_json_object
 
 FORMAT_VERSION = 4
@@ -44,6 +44,10 @@ class ModelSpec:
     decoder: Annotated[str, Field(pattern=f"^({'|'.join(_VERSIONS)})$")] = T5
     # Those that the small model reads, whether it is this model or stands beside it.
     small_languages: list[str] = field(default_factory=list)
+    # With these weights, the pointer decoder beside T5 has a say in the quads.
+    weighing: dict[str, Number] = field(default_factory=dict)
+    # Whether T5 is given a misspelt word as the one of `domain_words` that was meant.
+    mends_spelling: bool = False
 
     def reads(self, lang: str) -> bool:
         if self.decoder == SMALL:
@@ -69,7 +73,7 @@ class ModelSpec:
 
     def to_files(self) -> dict[str, str]:
         fields: dict[str, Any] = {
-            "format_version": _VERSIONS[self.decoder],
+            "format_version": FORMAT_VERSION if self.weighing else _VERSIONS[self.decoder],
             "formats": self.formats,
             "domains": {name: asdict(scheme) for name, scheme in self.domains.items()},
             "max_target_length": self.max_target_length,
@@ -80,6 +84,10 @@ class ModelSpec:
             fields["decoder"] = self.decoder
         if self.small_languages:
             fields["small_languages"] = self.small_languages
+        if self.weighing:
+            fields["weighing"] = self.weighing
+        if self.mends_spelling:
+            fields["mends_spelling"] = True
         return {
             SPEC_FILE: json.dumps(fields, indent=1) + "\n",
             WORDS_FILE: json.dumps(self.domain_words, separators=(",", ":")) + "\n",

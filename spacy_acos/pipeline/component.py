@@ -155,7 +155,7 @@ class AcosGenerator(TrainablePipe):
         return [row for batch in batches for row in ask_docs(batch, asked, self._answer_spans)]
 
     def _answer_spans(self, spans: list[Span]) -> list[Answer]:
-        return answer_mentions(spans, self.loaded_model, self.settings, self.passages)
+        return answer_mentions(spans, self.loaded_model, self.passages)
 
     @takes_training_settings
     def initialize(

@@ -7,7 +7,7 @@ from functools import partial
 
 from spacy.tokens import Doc, Span
 
-from ..doc.char_quad import ELEMENTS
+from ..doc.char_quad import ELEMENTS, CharQuad
 from ..doc.notes import Note
 from ..doc.storage import Window, text_length
 from ..errors import AcosError, AcosWarning, check_choice
@@ -22,7 +22,7 @@ from ..text.normalize import Passage
 from ..text.sentences import sentence_ranges
 from .domain_choice import choose_doc_domain
 from .settings import AUTO, Settings
-from .settling import Review
+from .settling import Settler
 
 # The span group in which a Doc's parts are labelled "positive" or "negative", as by their columns.
 SIDES = "acos_sides"
@@ -66,12 +66,22 @@ def predict_windows(
                 work[reader].append((request, partial(_fill, window)))
         predictions.append(windows or [new_window(0, text_length(doc))])
         if layout.sides or layout.points:
-            reviews.append(Review(text, layout, windows))
+            reviews.append(Settler(text, layout, windows))
     _read(work, model, settings)
     for windows in predictions:
         _drop_repeats(windows)
     _settle(reviews, model, settings)
+    for window in (window for windows in predictions for window in windows):
+        window.quads = [_referring_back(quad, window) for quad in window.quads]
     return predictions
+
+
+def _referring_back(quad: CharQuad, window: Window) -> CharQuad:
+    """The layout may have given the quad an aspect, or joined its window to its referent's."""
+    if not quad.referent or (not quad.aspect and quad.referent[1] <= window.start):
+        return quad
+    is_inside = not quad.aspect and quad.referent[0] >= window.start
+    return quad.resolved() if is_inside else quad._replace(referent=None)
 
 
 def _fill(window: Window, target: ParsedTarget) -> None:
@@ -87,7 +97,7 @@ def _read(work: _Work, model: LoadedModel, settings: Settings) -> None:
             take(target)
 
 
-def _settle(reviews: list[Review], model: LoadedModel, settings: Settings) -> None:
+def _settle(reviews: list[Settler], model: LoadedModel, settings: Settings) -> None:
     work: _Work = defaultdict(list)
     for review in reviews:
         for probe, window in review.probes():
@@ -117,13 +127,17 @@ def _layout(
                 stacklevel=2,
             )
         return Layout()
-    if columns := sorted(map(_side, doc.spans.get(SIDES, ()))):
+    if columns := sides_of(doc):
         return find_layout(text, columns)
     is_from_bundled = spec.language or spec.decoder == SMALL
     # spaCy takes a Doc of one token to have its sentence.
     has_sentences = len(doc) > 1 and doc.has_annotation("SENT_START")
     is_ours = is_from_bundled and has_usual_spans and not has_sentences
     return find_layout(text) if is_ours else Layout()
+
+
+def sides_of(doc: Doc) -> list[Side]:
+    return sorted(map(_side, doc.spans.get(SIDES, ())))
 
 
 def _side(span: Span) -> Side:

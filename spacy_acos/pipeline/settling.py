@@ -59,7 +59,7 @@ class Probe(NamedTuple):
         return None
 
 
-class Review:
+class Settler:
     """One text's windows, which are in order and are changed in place."""
 
     def __init__(self, text: str, layout: Layout, windows: list[Window]) -> None:

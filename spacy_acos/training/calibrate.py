@@ -48,19 +48,26 @@ def fit_scores(dev: CasesByDomain, cuts: Calibration) -> Calibration:
     ]
     if not rows:
         return raw
-    slope, shared, *offsets = _logistic_regression(*zip(*rows, strict=True))
+    features, labels = zip(*rows, strict=True)
+    # Drawn toward the raw probabilities, and with a slope that keeps their order.
+    start = numpy.eye(1 + len(domains))[0]
+    slope, shared, *offsets = logistic_regression(features, labels, start, least_first=0.05)
     intercepts = (round(shared + offset, 4) for offset in (0.0, *offsets))
     return replace(cuts, slope=slope, intercepts=dict(zip(domains, intercepts, strict=True)))
 
 
-def _logistic_regression(features: Iterable[list[float]], labels: Iterable[bool]) -> list[float]:
-    """Drawn toward the raw probabilities, and with a first weight that keeps their order."""
+def logistic_regression(
+    features: Iterable[list[float]],
+    labels: Iterable[bool],
+    start: numpy.ndarray,
+    least_first: float | None = None,
+) -> list[float]:
+    """Weights that are drawn toward `start`. The first is at least `least_first`."""
     inputs, signs = numpy.array([*features], float), 2.0 * numpy.array([*labels]) - 1
-    start = numpy.eye(inputs.shape[1])[0]
 
     def loss(weights: numpy.ndarray) -> float:
         errors = numpy.logaddexp(0, -signs * (inputs @ weights))
         return float(errors.sum() + numpy.square(weights - start).sum() / 2)
 
-    bounds = [(0.05, None), *[(None, None)] * (len(start) - 1)]
+    bounds = [(least_first, None), *[(None, None)] * (len(start) - 1)]
     return [round(weight, 4) for weight in minimize(loss, start, bounds=bounds).x.tolist()]

@@ -32,13 +32,16 @@ class Case(NamedTuple):
         return {key_of(quad, self.text): quad.score for target in targets for quad in target.quads}
 
 
-def collect(nlp: Language, records: Sequence[Record], decoding: str) -> list[Case]:
-    component = generator_of(nlp)
-    divided = component.passages([nlp.make_doc(record.text) for record in records])
-    groups = [
+def requests_of(nlp: Language, records: Sequence[Record]) -> list[list[Request]]:
+    divided = generator_of(nlp).passages([nlp.make_doc(record.text) for record in records])
+    return [
         _requests(record, [passage for passage in passages if passage.has_content])
         for record, passages in zip(records, divided, strict=True)
     ]
+
+
+def collect(nlp: Language, records: Sequence[Record], decoding: str) -> list[Case]:
+    component, groups = generator_of(nlp), requests_of(nlp, records)
     requests = [request for group in groups for request in group]
     settings = DecodingSettings(decoding=decoding)
     candidates = iter(component.loaded_model.extractor.propose(requests, settings, _ALWAYS_WRITE))

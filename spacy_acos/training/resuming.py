@@ -47,26 +47,26 @@ class ResumePoint:
         if not batch:
             return {}
         if self._path:
-            self.record((list(map(self._describe, batch)), dropout))
-        return {} if self.is_catching_up else self._trainer.accumulate(batch, dropout)
+            self._record((list(map(self._describe, batch)), dropout))
+        return {} if self._is_catching_up else self._trainer.accumulate(batch, dropout)
 
     def step(self, **adam: Any) -> None:
         """`adam` has the arguments of the trainer's `step`."""
-        if self.is_catching_up:
+        if self._is_catching_up:
             self.steps_passed_over += 1
         else:
             self._trainer.step(**adam)
-        self.record(adam)
-        self.end_step()
+        self._record(adam)
+        self._end_step()
 
     @property
-    def is_catching_up(self) -> bool:
+    def _is_catching_up(self) -> bool:
         return self._stored is not None
 
-    def record(self, event: object) -> None:
+    def _record(self, event: object) -> None:
         self._history.update(repr(event).encode())
 
-    def end_step(self) -> None:
+    def _end_step(self) -> None:
         self._steps += 1
         if self._steps == 1:
             self._first_step = self._history.hexdigest()

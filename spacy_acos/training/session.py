@@ -30,7 +30,7 @@ from .resuming import ResumePoint
 from .schemes import extend_spec
 
 if TYPE_CHECKING:
-    from .small_examples import SmallExample
+    from .pointer_examples import PointerExample
     from .stepping import Stepper
 
 _NO_GOLD = (
@@ -64,8 +64,14 @@ class TrainingSession:
             self._model = replace(
                 self._model,
                 given_checkpoint=self._model.checkpoint,
-                # Calibration was fitted to the old weights. A trained T5 has no small model.
-                given_spec=replace(spec, calibration={}, small_languages=languages),
+                # Calibration was fitted to the old weights. A trained T5 has no other model.
+                given_spec=replace(
+                    spec,
+                    calibration={},
+                    small_languages=languages,
+                    weighing={},
+                    mends_spelling=False,
+                ),
                 trained_weights=self.trainer.weights,
             )
             self._weights_changed = False
@@ -125,8 +131,8 @@ class TrainingSession:
             for views in found
         ]
 
-    def _small_batch(self, docs: Sequence[Doc]) -> list["SmallExample"]:
-        from .small_examples import from_gold
+    def _small_batch(self, docs: Sequence[Doc]) -> list["PointerExample"]:
+        from .pointer_examples import from_gold
 
         network = self.trainer.weights
         return [example for doc in docs for example in from_gold(self._gold(doc), network)]
@@ -158,9 +164,9 @@ class TrainingSession:
         model, settings = self._model, self._settings
         device = choose_device(model.settings.device)
         if self._is_small:
-            from .small_trainer import SmallTrainer
+            from .pointer_trainer import PointerTrainer
 
-            return SmallTrainer.from_model(model, device)
+            return PointerTrainer.from_model(model, device)
         from .trainer import Trainer
 
         shortlist = model.verbalizer.shortlist if settings.short_output else None

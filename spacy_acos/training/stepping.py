@@ -31,13 +31,13 @@ class Stepper:
     def step(self, *, learn_rate: float, grad_clip: float, **adam_settings: Any) -> None:
         if not self._accumulated:
             return
-        if self._accumulated > 1:
-            torch._foreach_div_(self._gradients, self._accumulated)
+        for gradient in self._gradients if self._accumulated > 1 else ():
+            gradient /= self._accumulated
         clip_grad_norm_(self._parameters, grad_clip or inf)
         for group, share in zip(self._optimizer.param_groups, self._rates, strict=True):
             group.update(lr=share * learn_rate, **adam_settings)
         self._optimizer.step()
-        torch._foreach_zero_(self._gradients)
+        self._optimizer.zero_grad(set_to_none=False)
         self._accumulated = 0
 
     def state(self) -> dict[str, Any]:

@@ -88,7 +88,8 @@ class Trainer(Stepper):
     def _backward(self, batch: Packed, dropout: float) -> None:
         losses = self._objective(batch, dropout)
         gradients = torch.autograd.grad((losses * self._loss_weights).sum(), self._parameters)
-        torch._foreach_add_(self._gradients, list(gradients))
+        for total, gradient in zip(self._gradients, gradients, strict=True):
+            total += gradient
         self._losses += losses.detach()
 
     def _take_losses(self) -> dict[str, float]:

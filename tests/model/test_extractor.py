@@ -6,7 +6,7 @@ from spacy_acos.model.calibration import Calibration
 from spacy_acos.model.extractor import Request
 from spacy_acos.model.generation import Generation, Hypothesis
 from spacy_acos.model.inference_settings import DecodingSettings
-from spacy_acos.model.t5.extractor import T5Extractor
+from spacy_acos.model.t5.generating import T5Extractor
 from spacy_acos.text.normalize import normalize
 
 

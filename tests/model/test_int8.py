@@ -7,7 +7,7 @@ from spacy_acos import AcosWarning
 from spacy_acos.model import int8
 from spacy_acos.model.checkpoint import Checkpoint
 from spacy_acos.model.generation import Search
-from spacy_acos.model.t5.factory import create_engine
+from spacy_acos.model.t5.engine_choice import create_engine
 
 pytestmark = [
     pytest.mark.skipif(not int8.is_x86(), reason="int8 needs x86"),

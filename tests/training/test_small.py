@@ -9,7 +9,7 @@ from spacy_acos.corpus.docs import to_example
 from spacy_acos.model.pointer.storing import load_small
 from spacy_acos.pipeline.loading import generator_of, load_pipeline
 from spacy_acos.training import resuming
-from spacy_acos.training.small_trainer import SmallTrainer
+from spacy_acos.training.pointer_trainer import PointerTrainer
 
 pytestmark = pytest.mark.filterwarnings("ignore::spacy_acos.AcosWarning")
 
@@ -68,7 +68,7 @@ def test_foreign_labels_start_from_it_and_a_killed_run_goes_on(
     command = ["train", "labels.csv", "--epochs", "2", "--device", "cpu", "-o"]
     assert run([*command, "whole"]) == 0
     assert "from the model small" in capsys.readouterr().err
-    kill_at_step(SmallTrainer, 3)
+    kill_at_step(PointerTrainer, 3)
     assert [run([*command, "broken"]) for _ in range(2)] == [130, 0]
     assert "Going on from step 2 of 4" in capsys.readouterr().err
     paths = (tmp_path / x / "acos_generator/model/small.safetensors" for x in ("whole", "broken"))

@@ -1,17 +1,27 @@
-"""What the small model reads from its word vectors beside quads. Row 0 is the sentence's own."""
+"""What is read from word vectors beside quads. A sentence's row 0 stands for all of it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from ...doc.char_quad import Range
 from ..generation import MASKED
+from .encoder import Gelu, gelu
+from .pieces import CutSentence
 
 TERM_SENTIMENTS = ("negative", "neutral", "positive")
 _WIDTH = 128
 # Distances between sentences count up to this.
 _FARTHEST = 4
+_FARTHEST_WORD = 16
+
+
+class Term(NamedTuple):
+    sentence: CutSentence
+    words: Range
 
 
 def describe_term(vectors: Tensor, words: Range | None) -> Tensor:
@@ -20,11 +30,49 @@ def describe_term(vectors: Tensor, words: Range | None) -> Tensor:
     return torch.cat([term, vectors[0]])
 
 
-def term_sentiment_head(encoder_width: int) -> nn.Module:
+def term_head(width: int) -> nn.Module:
     """From a described term to the logits of `TERM_SENTIMENTS`."""
     return nn.Sequential(
-        nn.Linear(2 * encoder_width, _WIDTH), nn.GELU(), nn.Linear(_WIDTH, len(TERM_SENTIMENTS))
+        nn.Linear(2 * width, _WIDTH), Gelu(), nn.Linear(_WIDTH, len(TERM_SENTIMENTS))
     )
+
+
+class TermReader(nn.Module):
+    """For an encoder that was not taught about terms. It reads the sentence again for each."""
+
+    def __init__(self, encoder_width: int, width: int = 192, glances: int = 4) -> None:
+        super().__init__()
+        self.project, self.drop = nn.Linear(encoder_width, width), nn.Dropout(0)
+        self.distances = nn.Parameter(0.3 * torch.randn(2 * _FARTHEST_WORD + 1, width))
+        self.forwards, self.backwards = (nn.GRU(width, width // 2, batch_first=True) for _ in "fb")
+        self.query, self.likings = nn.Linear(width, width), nn.Linear(width, glances)
+        self.output = nn.Sequential(
+            nn.Linear((2 + glances) * width, width // 2),
+            Gelu(),
+            nn.Linear(width // 2, len(TERM_SENTIMENTS)),
+        )
+
+    def forward(self, vectors: Sequence[Tensor], terms: Sequence[Range]) -> Tensor:
+        """The logits of `TERM_SENTIMENTS` for each sentence's term."""
+        lengths = list(map(len, vectors))
+        flat = gelu(self.project(self.drop(torch.cat([*vectors]))))
+        x = nn.utils.rnn.pad_sequence(list(flat.split(lengths)), batch_first=True)
+        places = torch.arange(x.shape[1], device=x.device)
+        first, last = places.new_tensor(terms).T[..., None]
+        apart = (places - 1 - first).clamp(max=0) + (places - last).clamp(min=0)
+        x = x + F.embedding(
+            apart.clamp(-_FARTHEST_WORD, _FARTHEST_WORD) + _FARTHEST_WORD, self.distances
+        )
+        # Each row is turned round within its own length, so that no padding is read before it.
+        turned = places.new_tensor(lengths)[:, None] - 1 - places
+        order = turned.clamp(min=0)[..., None].expand_as(x)
+        back = self.backwards(x.gather(1, order))[0].gather(1, order[..., : x.shape[2] // 2])
+        x = x + torch.cat([self.forwards(x)[0], back], 2)
+        inside = (apart == 0)[..., None]
+        term = (x * inside).sum(1) / inside.sum(1)
+        likings = self.likings((x + self.query(term)[:, None]).tanh())
+        glanced = likings.masked_fill((turned < 0)[..., None], MASKED).softmax(1).mT @ x
+        return self.output(self.drop(torch.cat([term, x[:, 0], glanced.flatten(1)], 1)))
 
 
 class ReferentHead(nn.Module):
@@ -33,7 +81,7 @@ class ReferentHead(nn.Module):
     def __init__(self, encoder_width: int) -> None:
         super().__init__()
         self.query = nn.Sequential(
-            nn.Linear(2 * encoder_width, _WIDTH), nn.GELU(), nn.Linear(_WIDTH, _WIDTH)
+            nn.Linear(2 * encoder_width, _WIDTH), Gelu(), nn.Linear(_WIDTH, _WIDTH)
         )
         self.keys = nn.Linear(encoder_width, 2 * _WIDTH)
         self.distances = nn.Parameter(torch.zeros(_FARTHEST + 1, 2 * _WIDTH))
@@ -50,7 +98,8 @@ class ReferentHead(nn.Module):
                 for at, part in enumerate(parts)
             ]
         )
-        logits = keys.unflatten(1, (2, -1)) @ self.query(describe_term(sentences[-1], opinion))
+        (query,) = self.query(describe_term(sentences[-1], opinion)[None])
+        logits = keys.unflatten(1, (2, -1)) @ query
         is_no_word = torch.cat([torch.arange(len(part)) == 0 for part in parts])
         is_no_word[-1] = False
         logits = logits.T.masked_fill(is_no_word.to(logits.device), MASKED)

@@ -18,9 +18,7 @@ from ..hub import PIECES_FILE
 
 # XLM-R's special pieces. Its other ids are one above SentencePiece's.
 START, END, _UNKNOWN = 0, 2, 3
-# Sentences are read together up to this many pieces, beyond which attention's cost shows.
-_PIECES_TOGETHER = 144
-# The sentence before such a group is read again as its context, unless it is longer than this.
+# The sentence before a group is read again as its context, unless it is longer than this.
 _CONTEXT_PIECES = 32
 # A passage has whole runs of these letters as words, and a term may start at any of them.
 _UNSPACED = regex.compile(f"[{SOUTHEAST_ASIAN}]")
@@ -31,23 +29,25 @@ _UNSEEN = regex.compile(r"[\p{Cf}\p{Cs}\s\ufffd]")
 _WORD_START = "▁"
 
 
-class Sentence(NamedTuple):
+class CutSentence(NamedTuple):
     # With the words that can be pointed at.
     passage: Passage
     ids: list[int]
     # Each word's range of `ids`, and how it cuts them: 1 if it starts inside one, 2 if it ends so.
     words: list[tuple[int, int, int]]
+    # The pieces of a prompt before the words, without a piece that is only the space after it.
+    prompt: int = 0
 
 
 class Group(NamedTuple):
     """Sentences of one review, which the encoder reads as one row."""
 
-    sentences: Sequence[Sentence]
+    sentences: Sequence[CutSentence]
     # How many at its start are only there as context.
     context: int = 0
 
     @property
-    def own(self) -> Sequence[Sentence]:
+    def own(self) -> Sequence[CutSentence]:
         return self.sentences[self.context :]
 
     @property
@@ -62,7 +62,7 @@ class PieceCutter:
         self._model = SentencePieceProcessor(model_proto=path.read_bytes())
         self._cut_run = lru_cache(maxsize=20_000)(self._cut)
 
-    def sentence(self, passage: Passage, text: str) -> Sentence:
+    def sentence(self, passage: Passage, text: str) -> CutSentence:
         """`text` is what the passage's offsets point into."""
         words, offsets, spelled = map(list, zip(*_cased_words(passage, text), strict=True))
         gaps = (at for at in range(1, len(words)) if offsets[at - 1][1] != offsets[at][0])
@@ -74,7 +74,7 @@ class PieceCutter:
             pieces, found = self._cut_run(tuple(spelled[start:end]))
             places += [(first + len(ids), last + len(ids), cut) for first, last, cut in found]
             ids += pieces
-        return Sentence(Passage(words, offsets), ids, places)
+        return CutSentence(Passage(words, offsets), ids, places)
 
     def _cut(self, run: tuple[str, ...]) -> tuple[list[int], list[tuple[int, int, int]]]:
         """Words with no space between them, whose edges need not be those of their pieces."""
@@ -102,11 +102,11 @@ def _cased_words(passage: Passage, text: str) -> Iterator[tuple[str, Range, str]
             yield word, (start, end), typed if keeps_case else word
 
 
-def grouped(review: Sequence[Sentence]) -> Iterator[Group]:
-    sentences: list[Sentence] = []
+def grouped(review: Sequence[CutSentence], most_pieces: int) -> Iterator[Group]:
+    sentences: list[CutSentence] = []
     context = length = 0
     for sentence in review:
-        if sentences and length + len(sentence.ids) >= _PIECES_TOGETHER:
+        if sentences and length + len(sentence.ids) >= most_pieces:
             yield Group(sentences, context)
             sentences = [x for x in sentences[-1:] if len(x.ids) <= _CONTEXT_PIECES]
             context, length = len(sentences), sum(1 + len(x.ids) for x in sentences)

@@ -8,13 +8,15 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from ..extractor import Request
 from ..hub import Pretrained
 from ..lanes import batches_within
+from .base import PointerNetwork
 from .choices import Labels
 from .decoder import PointerDecoder
 from .encoder import Encoder
-from .heads import ReferentHead, term_sentiment_head
-from .pieces import Group, PieceCutter
+from .heads import ReferentHead, Term, describe_term, term_head
+from .pieces import CutSentence, Group, PieceCutter
 
 # Lower layers keep their pretrained weights, and with them what they know of other languages.
 FROZEN_LAYERS = 3
@@ -23,7 +25,10 @@ _DECODER_WIDTH = 256
 _PIECES_AT_ONCE = {"cpu": 512, "cuda": 32768}
 
 
-class SmallNetwork(nn.Module):
+class SmallNetwork(PointerNetwork):
+    # Beyond this, attention's cost shows.
+    pieces_together = 144
+
     def __init__(self, base: Pretrained, labels: Labels) -> None:
         super().__init__()
         folder = base.fetch()
@@ -34,12 +39,20 @@ class SmallNetwork(nn.Module):
         # The Chinese characters of one piece share its vector, and this tells them apart.
         self.cuts = nn.Parameter(torch.zeros(4, width))
         self.decoder = PointerDecoder(labels, width, _DECODER_WIDTH)
-        self.referents, self.term_sentiments = ReferentHead(width), term_sentiment_head(width)
+        self.referents, self.term_sentiments = ReferentHead(width), term_head(width)
         for frozen in (self.encoder.norm, self.encoder.layers[:FROZEN_LAYERS]):
             frozen.requires_grad_(False)
 
+    def sentence(self, request: Request) -> CutSentence:
+        return self.cutter.sentence(request.passage, request.text)
+
+    def judge(self, terms: Sequence[Term]) -> Tensor:
+        found = zip(self([Group([term.sentence]) for term in terms]), terms, strict=True)
+        return self.term_sentiments(
+            torch.stack([describe_term(x[0], term.words) for x, term in found])
+        )
+
     def forward(self, groups: Sequence[Group]) -> list[Sequence[Tensor]]:
-        """(1 + words, width) for each sentence of each group. Groups of like length pad least."""
         rows = [group.ids for group in groups]
         pieces, offsets, cuts = list[int](), list[int](), list[int]()
         for group, start in zip(groups, accumulate(map(len, rows), initial=0), strict=False):

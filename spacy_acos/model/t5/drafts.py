@@ -5,22 +5,18 @@ are kept for as long as they are the ones that T5 would have chosen, so the targ
 Only the linear layers see several sources at once, so none is padded or sways another.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from math import exp
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from ..generation import Generation, Hypothesis, Search
 from ..lanes import batches_within, read_in_lanes
-from .encoding import encode_sources
 from .network import Network
-
-# (the sources' indices, the encoder's vectors for them) -> a guess at each one's target. Tokens
-# after its end token are what might follow if it does not end there.
-Drafter = Callable[[Sequence[int], Sequence[Tensor]], list[list[int]]]
 
 # What follows a wrong token is computed in vain.
 _TOKENS_IN_A_PASS = 16
@@ -30,6 +26,14 @@ _LOOKAHEAD = 12
 _REPEATED_TOKENS = 4
 # New sources, of this many tokens, join once so few are left.
 _JOINING_TOKENS, _FEWEST_ROWS = 512, 16
+
+
+class Drafted(NamedTuple):
+    source: Sequence[int]
+    # The encoder's vectors for it.
+    memory: Tensor
+    # A guess at the target. Tokens after its end token are what might follow if it does not end.
+    draft: list[int]
 
 
 @dataclass
@@ -80,18 +84,19 @@ class DraftChecker:
         self._head = network.tensors["head"][self._shortlist].float()
         self._bias = network.position_bias("decoder", search.max_length)
 
-    def generate(self, sources: Sequence[Sequence[int]], drafter: Drafter) -> list[Generation]:
-        return read_in_lanes(partial(self._read, sources, drafter), sources, self._network.device)
+    def generate(self, drafted: Sequence[Drafted]) -> list[Generation]:
+        sources = [x.source for x in drafted]
+        return read_in_lanes(partial(self._read, drafted), sources, self._network.device)
 
     @torch.inference_mode()
     def _read(
-        self, sources: Sequence[Sequence[int]], drafter: Drafter, order: list[int]
+        self, drafted: Sequence[Drafted], order: list[int]
     ) -> Iterator[tuple[int, Generation]]:
-        parts = list(batches_within([len(sources[i]) for i in order], _JOINING_TOKENS))
+        parts = list(batches_within([len(drafted[i].source) for i in order], _JOINING_TOKENS))
         rows: list[_Row] = []
         while rows or parts:
             if parts and len(rows) < _FEWEST_ROWS:
-                rows += self._prefill(sources, order[parts.pop()], drafter)
+                rows += self._prefill(drafted, order[parts.pop()])
             self._check(rows)
             checked, rows = rows, []
             for row in checked:
@@ -102,11 +107,9 @@ class DraftChecker:
                 else:
                     rows.append(row)
 
-    def _prefill(
-        self, sources: Sequence[Sequence[int]], indices: list[int], drafter: Drafter
-    ) -> list[_Row]:
+    def _prefill(self, drafted: Sequence[Drafted], indices: list[int]) -> list[_Row]:
         network, sizes = self._network, self._network.architecture
-        memories = encode_sources(network, [sources[i] for i in indices])
+        memories = [drafted[i].memory for i in indices]
         flat, lengths = torch.cat(memories), list(map(len, memories))
         cross_kv = [
             flat.new_empty(sizes.decoder_layers, 2, sizes.heads, length, sizes.head_width)
@@ -117,10 +120,10 @@ class DraftChecker:
             for stored, part in zip(cross_kv, projected.split(lengths), strict=True):
                 stored[layer] = self._heads(part)
         rows = []
-        for i, draft, stored in zip(indices, drafter(indices, memories), cross_kv, strict=True):
-            copied = sorted(set(sources[i]).difference(self._shortlist))
+        for i, stored in zip(indices, cross_kv, strict=True):
+            copied = sorted(set(drafted[i].source).difference(self._shortlist))
             head = network.tensors["head"][copied].float()
-            rows.append(_Row(i, draft, stored, self._shortlist + copied, head))
+            rows.append(_Row(i, drafted[i].draft, stored, self._shortlist + copied, head))
         return rows
 
     def _heads(self, x: Tensor) -> Tensor:

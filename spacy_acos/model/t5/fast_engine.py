@@ -15,9 +15,9 @@ from torch import Tensor
 
 from ..generation import Constraint, Generation, Hypothesis, Search
 from ..lanes import attention_kernels
+from .decoding_steps import GROWING, BatchState, DecodingSteps
 from .graphs import Arena, Graphs
 from .network import Network
-from .stepper import GROWING, BatchState, Stepper
 
 _FIRST_STAGE = 32
 _CPU_BUDGET = 4096
@@ -39,7 +39,7 @@ class FastEngine:
         self.token_budget = token_budget or (self._gpu_budget() if on_gpu else _CPU_BUDGET)
         self.graphs = Graphs(network.device)
         self.arena = Arena(self.graphs)
-        self._steppers: dict[Search, Stepper] = {}
+        self._steps_by_search: dict[Search, DecodingSteps] = {}
 
     def _gpu_budget(self) -> int:
         sizes, free = self.network.architecture, torch.cuda.mem_get_info(self.network.device)[0]
@@ -62,8 +62,8 @@ class FastEngine:
         search: Search,
         constraints: Sequence[Constraint] | None,
     ) -> list[Generation]:
-        if search not in self._steppers:
-            self._steppers[search] = Stepper(self.network, search)
+        if search not in self._steps_by_search:
+            self._steps_by_search[search] = DecodingSteps(self.network, search)
         results: dict[int, Generation] = {}
         while True:
             groups = defaultdict(list)
@@ -74,7 +74,7 @@ class FastEngine:
                 with attention_kernels():
                     for length, ids in groups.items():
                         group = _LengthGroup(
-                            self, self._steppers[search], length, results, constraints
+                            self, self._steps_by_search[search], length, results, constraints
                         )
                         group.decode(sources, ids)
                 return [results[i] for i in range(len(sources))]
@@ -94,12 +94,12 @@ class _LengthGroup:
     def __init__(
         self,
         engine: FastEngine,
-        stepper: Stepper,
+        steps: DecodingSteps,
         length: int,
         results: dict[int, Generation],
         constraints: Sequence[Constraint] | None,
     ) -> None:
-        self._engine, self._stepper, self._search = engine, stepper, stepper.search
+        self._engine, self._steps, self._search = engine, steps, steps.search
         self._length, self._results, self._constraints = length, results, constraints
         # Survivors, by the position at which they wait.
         self._waiting: dict[int, list[BatchState]] = defaultdict(list)
@@ -109,7 +109,7 @@ class _LengthGroup:
         for start in range(0, len(ids), capacity):
             batch = ids[start : start + capacity]
             self._waiting[0] = [
-                self._stepper.prefill([sources[i] for i in batch], batch, self._length)
+                self._steps.prefill([sources[i] for i in batch], batch, self._length)
             ]
             is_last, position = start + capacity >= len(ids), 0
             while position < self._search.max_length:
@@ -157,10 +157,10 @@ class _LengthGroup:
         room = self._stage_end(start)
         end = min(room, self._search.max_length)
         static = self._engine.static
-        self._stepper.position.fill_(start)
+        self._steps.position.fill_(start)
         active = _first_rows(state, self._rows_for(live))
         for position in range(start, end):
-            step = partial(self._stepper.decode_one_token, active, room if static else position + 1)
+            step = partial(self._steps.decode_one_token, active, room if static else position + 1)
             if self._constraints:
                 step(self._allowed(active, live, position, self._constraints))
             elif not static:
@@ -210,7 +210,7 @@ class _LengthGroup:
         self, state: BatchState, live: int, position: int, constraints: Sequence[Constraint]
     ) -> Tensor:
         """(rows, beams, candidates)"""
-        candidates = self._stepper.candidates(state).tolist()
+        candidates = self._steps.candidates(state).tolist()
         allowed = torch.ones(*state["done"].shape, len(candidates[0]), dtype=torch.bool)
         ids, done = state["id"].tolist(), state["done"].tolist()
         for row, beams in enumerate(state["tokens"][:live, :, :position].tolist()):

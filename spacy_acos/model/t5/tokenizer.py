@@ -46,6 +46,9 @@ class Tokenizer:
             self._pieces[token] = (self._backend.id_to_token(token) or "").replace("▁", " ")
         return self._pieces[token]
 
+    def is_piece(self, word: str) -> bool:
+        return any(self._backend.token_to_id(f"▁{x}") is not None for x in (word, word.title()))
+
     def spell(self, word: str) -> str:
         """The word as the model can write it: "jalapeño" is "jalapeno" to an English T5."""
         if word.isascii():

@@ -12,6 +12,7 @@ from ...formats.codec import Codec, ParsedTarget
 from ..extractor import Request
 from ..generation import Hypothesis, Search
 from ..spec import ModelSpec
+from .spelling import Speller
 from .tokenizer import Tokenizer
 
 
@@ -30,7 +31,14 @@ class Verbalizer:
         return self._codecs[domain, view]
 
     def respell(self, requests: Sequence[Request]) -> list[Request]:
-        return [x._replace(passage=x.passage.respell(self.tokenizer.spell)) for x in requests]
+        return [x._replace(passage=x.passage.respell(self._spell)) for x in requests]
+
+    def _spell(self, word: str) -> str:
+        return self.tokenizer.spell(self._speller.mend(word) if self.spec.mends_spelling else word)
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.spec.domain_words, self.tokenizer.is_piece)
 
     def source(self, request: Request, view: int = 0) -> str:
         return self.spec.prompt(request.domain, view) + request.passage.text

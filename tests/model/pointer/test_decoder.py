@@ -1,16 +1,12 @@
 import pytest
 import torch
 
-from research.fast.learning import Lesson, create_optimizer, run_epoch
-from spacy_acos import AcosError
 from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.model.generation import Hypothesis
 from spacy_acos.model.pointer import search as searching
-from spacy_acos.model.pointer import storing
 from spacy_acos.model.pointer.choices import Labels, read_choices, write_choices
 from spacy_acos.model.pointer.decoder import PointerDecoder
 from spacy_acos.model.pointer.search import search
-from spacy_acos.model.t5.pointing import word_vectors
 from spacy_acos.text.normalize import normalize
 
 LABELS = Labels(
@@ -52,20 +48,6 @@ def test_an_opinion_gets_its_negator():
     assert read(choices, whole_terms=True) == QUADS[:1]
 
 
-@pytest.mark.slow
-def test_it_learns_and_is_stored(untrained, vectors, tmp_path, device):
-    wanted = write_choices(QUADS, PASSAGE, "cafe", LABELS)
-    lessons = [Lesson(vectors[0], "cafe", wanted), Lesson(vectors[2], "bikes", [0])]
-    optimizer = create_optimizer(untrained.requires_grad_(True).to(device))
-    for epoch in range(80):
-        list(run_epoch(untrained, optimizer, lessons, epoch, 400))
-    storing.save_pointer(untrained, tmp_path / "pointer")
-    decoder = storing.load_pointer(tmp_path / "pointer").to(device)
-    found, plain = search(decoder, [x.to(device) for x in vectors[::2]], ["cafe", "bikes"], 1)
-    assert found.best.tokens == wanted and found.best.finished
-    assert found.no_opinion_probability < 0.5 < plain.no_opinion_probability
-
-
 @pytest.mark.parametrize("beams", [1, 4])
 def test_any_weights_give_whole_spans_and_the_domains_labels_in_any_batch(
     untrained, vectors, beams, monkeypatch
@@ -82,23 +64,3 @@ def test_any_weights_give_whole_spans_and_the_domains_labels_in_any_batch(
             assert LABELS.categories[category][0] == domain
             for start, end in (edges[:2], edges[2:]):
                 assert start == end == 0 or 0 < start <= end < len(words)
-
-
-def test_a_later_format_is_refused(untrained, tmp_path, monkeypatch):
-    with monkeypatch.context() as later:
-        later.setattr(storing, "FORMAT_VERSION", 99)
-        storing.save_pointer(untrained, tmp_path / "pointer")
-    with pytest.raises(AcosError, match="format version 99"):
-        storing.load_pointer(tmp_path / "pointer")
-
-
-@pytest.mark.parametrize("text", ["I do n't like jalapeños <3", "naïve 北京 x² ~ `a` ½ 😡"])
-def test_each_word_gets_its_own_pieces(nlp, text):
-    tokenizer = nlp.get_pipe("acos_generator").loaded_model.verbalizer.tokenizer
-    passage = normalize(text).respell(tokenizer.spell)
-    (source,) = tokenizer.encode([f"general: {passage.text}"])
-    weights = word_vectors(torch.eye(len(source)), source, passage, tokenizer)
-    spelled = ["".join(tokenizer.piece(source[i]) for i in row.nonzero()[:, 0]) for row in weights]
-    assert spelled[0].strip() == "general:"
-    for word, pieces in zip(passage.words, spelled[1:], strict=True):
-        assert pieces.strip() == ("don" if word in ("do", "n") else word)

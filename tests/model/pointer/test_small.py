@@ -54,7 +54,7 @@ def test_an_encoder_of_another_kind_is_refused(tiny_t5):
 def test_the_pieces_are_those_of_the_encoders_tokenizer(cut, folder):
     tokenizer = AutoTokenizer.from_pretrained(folder)
     for text in ("Das Frühstück war's nicht wert!", "房间很干净，服务差。", "น้ำเย็น İyi ᚠ"):
-        assert next(grouped([cut(text)])).ids == tokenizer(text)["input_ids"]
+        assert next(grouped([cut(text)], 144)).ids == tokenizer(text)["input_ids"]
 
 
 def test_words_keep_their_characters_and_know_where_they_cut_a_piece(cut):
@@ -68,7 +68,7 @@ def test_words_keep_their_characters_and_know_where_they_cut_a_piece(cut):
 
 def test_a_long_review_is_read_in_groups_that_see_the_sentence_before(cut):
     review = [cut(f"Sentence {number} is here, and it is not long.") for number in range(30)]
-    groups = list(grouped(review))
+    groups = list(grouped(review, 144))
     assert [x for group in groups for x in group.own] == review
     assert [group.context for group in groups] == [0] + [1] * (len(groups) - 1)
     assert groups[1].sentences[0] == groups[0].sentences[-1]

@@ -10,10 +10,11 @@ import torch
 from spacy_acos.model.checkpoint import Checkpoint
 from spacy_acos.model.generation import Search
 from spacy_acos.model.t5 import drafts, fast_engine
+from spacy_acos.model.t5.decoding_steps import DecodingSteps
+from spacy_acos.model.t5.encoding import encode_sources
 from spacy_acos.model.t5.fast_engine import FastEngine
 from spacy_acos.model.t5.graphs import Graphs
 from spacy_acos.model.t5.reference_engine import ReferenceEngine
-from spacy_acos.model.t5.stepper import Stepper
 from spacy_acos.model.t5.weights import float_network
 
 SEARCH = Search(beams=1, max_length=10, end_token=1, no_opinion_token=5)
@@ -152,14 +153,14 @@ def test_constraints_equal_the_reference(model, sources):
 
 
 def test_running_out_of_memory_halves_the_batch(model, sources, monkeypatch):
-    expected, start = tokens_of(fast(model).generate(sources, SEARCH)), Stepper.prefill
+    expected, start = tokens_of(fast(model).generate(sources, SEARCH)), DecodingSteps.prefill
 
     def scarce(self, batch, *rest):
         if len(batch) > 2:
             raise torch.OutOfMemoryError
         return start(self, batch, *rest)
 
-    monkeypatch.setattr(Stepper, "prefill", scarce)
+    monkeypatch.setattr(DecodingSteps, "prefill", scarce)
     engine = fast(model, token_budget=256)
     assert tokens_of(engine.generate(sources, SEARCH)) == expected
     assert engine.token_budget <= 32
@@ -191,7 +192,10 @@ def test_whatever_the_draft_the_target_is_t5s_own(sources, quality, monkeypatch)
     checker = drafts.DraftChecker(network, search)
     passes, check = [], checker._check
     monkeypatch.setattr(checker, "_check", lambda rows: (passes.extend(rows), check(rows)))
-    found = checker.generate(sources, lambda indices, _: list(map(draft, indices)))
+    drafted = zip(
+        sources, encode_sources(network, sources), map(draft, range(len(sources))), strict=True
+    )
+    found = checker.generate([drafts.Drafted(*x) for x in drafted])
     for ours, theirs in zip(found, expected, strict=True):
         assert (ours.best.tokens, ours.best.finished) == (theirs.best.tokens, theirs.best.finished)
         assert ours.best.log_probs == pytest.approx(theirs.best.log_probs, abs=1e-3)

@@ -1,7 +1,7 @@
-"""Labelled reviews as the small model learns from them, and its loss on those."""
+"""Labelled reviews as the fast and the small model learn from them, and their loss on those."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 import torch.nn.functional as F
@@ -9,10 +9,12 @@ from torch import Tensor
 
 from ..doc.char_quad import CharQuad, Range
 from ..errors import AcosError
-from ..model.pointer.choices import Labels, write_choices
-from ..model.pointer.heads import TERM_SENTIMENTS, describe_term
+from ..model.extractor import Request
+from ..model.pointer.base import PointerNetwork
+from ..model.pointer.choices import write_choices
+from ..model.pointer.heads import TERM_SENTIMENTS, ReferentHead, describe_term
 from ..model.pointer.loss import choices_loss
-from ..model.pointer.pieces import Group, Sentence, grouped
+from ..model.pointer.pieces import CutSentence, Group, grouped
 from ..model.pointer.small import SmallNetwork
 from .gold import GoldPassage
 
@@ -20,15 +22,15 @@ from .gold import GoldPassage
 class Labelled(NamedTuple):
     """One sentence. Ranges count the characters of its review."""
 
-    sentence: Sentence
+    sentence: CutSentence
     quads: Sequence[CharQuad]
     # The sentiment toward some of its terms.
     terms: Mapping[Range, str] = {}
-    # For an opinion whose aspect is implicit, the words of an earlier sentence that it is about.
-    referents: Sequence[tuple[Range | None, Range | None]] = ()
+    # Whether a quad with no aspect and no referent is known to have none.
+    has_referents: bool = False
 
 
-class SmallExample(NamedTuple):
+class PointerExample(NamedTuple):
     group: Group
     domain: str
     # For each sentence that is not just context.
@@ -36,17 +38,17 @@ class SmallExample(NamedTuple):
     choices: list[list[int]]
 
 
-def small_examples(
-    review: Sequence[Labelled], domain: str, labels: Labels
-) -> Iterator[SmallExample]:
-    rest = iter(review)
-    for group in grouped([x.sentence for x in review]):
+def pointer_examples(
+    review: Sequence[Labelled], domain: str, network: PointerNetwork
+) -> Iterator[PointerExample]:
+    rest, labels = iter(review), network.decoder.labels
+    for group in grouped([x.sentence for x in review], network.pieces_together):
         own = [next(rest) for _ in group.own]
         choices = [write_choices(x.quads, x.sentence.passage, domain, labels) for x in own]
-        yield SmallExample(group, domain, own, choices)
+        yield PointerExample(group, domain, own, choices)
 
 
-def from_gold(gold: Sequence[GoldPassage], network: SmallNetwork) -> list[SmallExample]:
+def from_gold(gold: Sequence[GoldPassage], network: PointerNetwork) -> list[PointerExample]:
     """`gold` is of one review."""
     labels = network.decoder.labels
     for item in gold:
@@ -57,13 +59,19 @@ def from_gold(gold: Sequence[GoldPassage], network: SmallNetwork) -> list[SmallE
                 f"{item.origin}: the model does not know {min(map(str, unknown))!r}. "
                 "nlp.initialize learns the labels of the examples that it is given."
             )
-    review = [Labelled(network.cutter.sentence(x.passage, x.text), x.quads) for x in gold]
-    return list(small_examples(review, gold[0].domain, labels)) if gold else []
+    # Labels that name no referent at all were not made with referents in mind.
+    has_referents = any(quad.referent for item in gold for quad in item.quads)
+    review = [
+        Labelled(network.sentence(Request(x.passage, x.domain, x.text)), x.quads, {}, has_referents)
+        for x in gold
+    ]
+    return list(pointer_examples(review, gold[0].domain, network)) if gold else []
 
 
-def small_loss(network: SmallNetwork, batch: Sequence[SmallExample]) -> Tensor:
+def pointer_loss(network: PointerNetwork, batch: Sequence[PointerExample]) -> Tensor:
     """The mean for a sentence."""
     vectors, domains, losses, terms, sentiments = list[Tensor](), list[str](), [], [], []
+    referents = cast(ReferentHead, network.referents)
     for example, found in zip(batch, network([x.group for x in batch]), strict=True):
         for at, labelled in enumerate(example.labelled, example.group.context):
             vectors.append(found[at])
@@ -72,11 +80,13 @@ def small_loss(network: SmallNetwork, batch: Sequence[SmallExample]) -> Tensor:
             for chars, sentiment in labelled.terms.items():
                 terms.append(describe_term(found[at], words(chars)))
                 sentiments.append(TERM_SENTIMENTS.index(sentiment))
-            for opinion, referent in labelled.referents if at else ():
-                log_probs = network.referents(found[: at + 1], opinion and words(opinion))
-                first, last = _referent_rows(referent, example.group.sentences[:at])
-                losses.append(-log_probs[0, first] - log_probs[1, last])
-    if terms:
+            for quad in labelled.quads if at and labelled.has_referents else ():
+                if not quad.aspect:
+                    log_probs = referents(found[: at + 1], quad.opinion and words(quad.opinion))
+                    first, last = _referent_rows(quad.referent, example.group.sentences[:at])
+                    losses.append(-log_probs[0, first] - log_probs[1, last])
+    # The fast model's encoder is frozen, so its reader of terms is trained apart.
+    if terms and isinstance(network, SmallNetwork):
         logits = network.term_sentiments(torch.stack(terms))
         wanted = torch.tensor(sentiments, device=logits.device)
         losses.append(F.cross_entropy(logits, wanted, reduction="sum"))
@@ -84,7 +94,7 @@ def small_loss(network: SmallNetwork, batch: Sequence[SmallExample]) -> Tensor:
     return sum(losses, choices_loss(network.decoder, vectors, domains, choices)) / len(vectors)
 
 
-def _referent_rows(referent: Range | None, earlier: Sequence[Sentence]) -> Range:
+def _referent_rows(referent: Range | None, earlier: Sequence[CutSentence]) -> Range:
     row = 0
     for sentence in earlier:
         if words := referent and sentence.passage.covering(referent):

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-
-from torch import Tensor
+from typing import NamedTuple
 
 from ...formats.codec import ParsedTarget
 from ..calibration import Calibration, Candidates
@@ -12,46 +11,44 @@ from ..generation import Constraint, Engine, Generation, Hypothesis, Search
 from ..inference_settings import DecodingSettings
 from ..voting import vote
 from .constraints import not_starting_with, token_constraint
-from .drafts import DraftChecker
-from .network import Network
-from .pointing import PointerReader
+from .drafts import DraftChecker, Drafted
+from .fast_engine import FastEngine
+from .pointing import Memories
 from .verbalizer import Verbalizer
 
 
-class Drafting:
-    """Greedy search in which the pointer decoder drafts, and T5 checks."""
+class Drafts(NamedTuple):
+    """What the pointer decoder leaves for T5, which then only has to check it."""
 
-    def __init__(self, network: Network, reader: PointerReader) -> None:
-        self._checker, self._reader = cache(partial(DraftChecker, network)), reader
-
-    def suits(self, requests: Sequence[Request], search: Search) -> bool:
-        domains = {request.domain for request in requests}
-        is_plain = search.beams == 1 and search.shortlist is not None
-        return is_plain and all(map(self._reader.knows, domains))
-
-    def generate(
-        self, requests: Sequence[Request], sources: Sequence[Sequence[int]], search: Search
-    ) -> list[Generation]:
-        def draft(indices: Sequence[int], memories: Sequence[Tensor]) -> list[list[int]]:
-            chosen = [requests[i] for i in indices], [sources[i] for i in indices]
-            return self._reader.draft(*chosen, memories)
-
-        return self._checker(search).generate(sources, draft)
+    memories: Memories
+    # One for each request.
+    targets: Sequence[list[int]]
 
 
 class T5Extractor(Extractor):
-    def __init__(
-        self, verbalizer: Verbalizer, engine: Engine, drafting: Drafting | None = None
-    ) -> None:
+    def __init__(self, verbalizer: Verbalizer, engine: Engine) -> None:
         super().__init__(verbalizer.spec)
-        self._verbalizer, self.engine, self._drafting = verbalizer, engine, drafting
+        self.verbalizer, self.engine, self._checker = verbalizer, engine, None
+        if isinstance(engine, FastEngine) and engine.network.device.type == "cpu":
+            self._checker = cache(partial(DraftChecker, engine.network))
+
+    @property
+    def takes_drafts(self) -> bool:
+        return self._checker is not None
 
     def propose(
-        self, requests: Sequence[Request], settings: DecodingSettings, calibration: Calibration
+        self,
+        requests: Sequence[Request],
+        settings: DecodingSettings,
+        calibration: Calibration,
+        drafts: Drafts | None = None,
     ) -> list[Candidates]:
-        requests = self._verbalizer.respell(requests)
-        count = len(self._verbalizer.spec.formats) if settings.decoding == "vote" else 1
-        views = [self._generate(requests, settings, calibration, view) for view in range(count)]
+        requests = self.verbalizer.respell(requests)
+        count = len(self.verbalizer.spec.formats) if settings.decoding == "vote" else 1
+        views = [
+            self._generate(requests, settings, calibration, view, None if view else drafts)
+            for view in range(count)
+        ]
         return [
             self._candidates(generations, request, settings)
             for request, *generations in zip(requests, *views, strict=True)
@@ -61,7 +58,7 @@ class T5Extractor(Extractor):
         self, views: list[Generation], request: Request, settings: DecodingSettings
     ) -> Candidates:
         def parse(hypothesis: Hypothesis, view: int) -> ParsedTarget:
-            return self._verbalizer.parse(hypothesis, request, settings.normalization, view)
+            return self.verbalizer.parse(hypothesis, request, settings.normalization, view)
 
         if settings.decoding == "vote":
             return vote(views, parse)
@@ -73,8 +70,9 @@ class T5Extractor(Extractor):
         settings: DecodingSettings,
         calibration: Calibration,
         view: int,
+        drafts: Drafts | None,
     ) -> list[Generation]:
-        verbalizer, tokenizer = self._verbalizer, self._verbalizer.tokenizer
+        verbalizer, tokenizer = self.verbalizer, self.verbalizer.tokenizer
         texts = [verbalizer.source(request, view) for request in requests]
         # A repeated sentence is read once.
         distinct = dict(zip(texts, requests, strict=True))
@@ -84,8 +82,12 @@ class T5Extractor(Extractor):
             # GAS's own normalisation is measured on a model that is free to write any word.
             shortlisted=settings.normalization == "span",
         )
-        if self._drafting and not view and self._drafting.suits(requests, search):
-            generations = self._drafting.generate([*distinct.values()], [*sources.values()], search)
+        if drafts and self._checker and search.beams == 1 and search.shortlist is not None:
+            targets = dict(zip(texts, drafts.targets, strict=True))
+            drafted = [
+                Drafted(x, drafts.memories[*x], targets[text]) for text, x in sources.items()
+            ]
+            generations = self._checker(search).generate(drafted)
         else:
             generations = self.engine.generate([*sources.values()], search)
         results = dict(zip(sources, generations, strict=True))
@@ -110,7 +112,7 @@ class T5Extractor(Extractor):
         return [results[text] for text in texts]
 
     def _is_faulty(self, generation: Generation, request: Request, view: int) -> bool:
-        notes = self._verbalizer.parse(generation.best, request, "none", view).notes
+        notes = self.verbalizer.parse(generation.best, request, "none", view).notes
         return generation.best.finished and bool(notes)
 
 

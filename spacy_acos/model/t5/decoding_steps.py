@@ -36,7 +36,7 @@ _HOPELESS = 9.0
 _CPU_ENCODER_TOKENS = 768
 
 
-class Stepper:
+class DecodingSteps:
     def __init__(self, network: Network, search: Search) -> None:
         self.network, self.search = network, search
         device, head = network.device, network.tensors["head"]

@@ -1,0 +1,44 @@
+from math import log
+
+import pytest
+
+from spacy_acos.doc.char_quad import CharQuad
+from spacy_acos.formats.codec import ParsedTarget
+from spacy_acos.model.calibration import Candidates
+from spacy_acos.model.weighing import Evidence, weigh
+
+WEIGHTS = {"bias": -1, "T5, has it": 1, "share of beams": 2, "silence, by the pointer": 1}
+COLD_SOUP = CharQuad((0, 4), "FOOD", (9, 13), "negative", 0.6)
+KIND_STAFF = CharQuad((20, 25), "SERVICE", (30, 34), "positive", 0.6)
+
+
+def weighed(written, *beams, notes=()):
+    pointed = [(log(share), ParsedTarget(quads)) for share, quads in beams]
+    return weigh(
+        Evidence(Candidates(ParsedTarget(written, [*notes]), 0.9), pointed, 0.2, False), WEIGHTS
+    )
+
+
+def test_a_quad_that_both_find_outweighs_one_that_only_one_finds():
+    found = weighed([COLD_SOUP], (1, [COLD_SOUP, KIND_STAFF]))
+    assert [quad[:4] for quad in found.target.quads] == [COLD_SOUP[:4], KIND_STAFF[:4]]
+    assert [quad.score for quad in found.target.quads] == pytest.approx([0.881, 0.731], abs=1e-3)
+    assert found.no_opinion_probability == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"sentiment": "positive"}, {"category": "PRICE"}, {"aspect": None}, {"opinion": None}],
+)
+def test_of_two_tries_at_one_opinion_the_likelier_stays(change):
+    found = weighed([COLD_SOUP._replace(**change)], (1, [COLD_SOUP]))
+    assert [quad[:4] for quad in found.target.quads] == [COLD_SOUP[:4]]
+
+
+def test_two_aspects_may_share_an_opinion_where_one_reading_has_both():
+    both = [COLD_SOUP, COLD_SOUP._replace(aspect=(5, 8))]
+    assert len(weighed(both, (1, both[:1])).target.quads) == 2
+
+
+def test_a_passage_that_the_pointer_decoder_read_to_its_end_is_not_cut_short():
+    assert not weighed([COLD_SOUP], (1, [COLD_SOUP]), notes=[{"kind": "truncated"}]).target.notes
