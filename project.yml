@@ -13,10 +13,9 @@ vars:
   examples: 16000  # how many labelled sentences it reads
   teacher: bundled  # the model that labels more, and whose encoder the fast workflow builds on
   replayed: 5000  # how many sentences that labels for the bundle workflow
-  distilled: 4000  # and for the fast one
   encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2  # the small model's
-  small_start: ""  # a small.safetensors to go on from, in place of that encoder
-  length: 1.0  # multiplies the small workflow's passes over its data
+  weights: ""  # the fast or the small model's file of weights, to go on from
+  length: 1.0  # multiplies their passes over the data
   table: python -m research.experiments --device ${vars.device} --copies '${vars.copies}'
 
 workflows:
@@ -24,8 +23,8 @@ workflows:
   all: [assets, prepare, fit, evaluate, package]
   smoke: [smoke-convert, smoke-fit, smoke-evaluate]
   bundle: [bundle-corpus, bundle-fit, bundle-export]
-  fast: [fast-lessons, fast-fit, fast-export]
-  small: [small-teach, small-fit, small-export]
+  fast: [teach, fast-fit, fast-terms, fast-export]
+  small: [teach, small-fit, small-export]
 
 commands:
   - name: assets
@@ -114,47 +113,50 @@ commands:
     outputs: [training/bundle/model-last]
 
   - name: bundle-export
-    help: Calibrate on dev, score on test, and write the adapter with its model card
+    help: Calibrate on dev, and write the adapter as the package ships it
     script:
       - python -m research.bundle.export training/bundle/model-last packages/bundled
         --device ${vars.device} --copies "${vars.copies}"
-    deps: [training/bundle/model-last, research/bundle/model_card.md]
+    deps: [training/bundle/model-last]
     outputs: [packages/bundled]
 
   # These skip what they have done themselves, and so resume after a kill.
-  - name: fast-lessons
-    help: Run the encoder over labelled sentences, and have T5 label more
+  - name: teach
+    help: Have the fast model label English reviews
     script:
-      - python -m research.fast.lessons ${vars.teacher} --distilled ${vars.distilled}
+      - python -m research.pointer.teacher --sentences 16000
         --device ${vars.device} --copies "${vars.copies}"
 
   - name: fast-fit
-    help: Train the pointer decoder on them
-    script: ['python -m research.fast.fit ${vars.teacher} --device ${vars.device}']
-
-  - name: fast-export
-    help: Calibrate it on dev, score it on test, and add it to the adapter's folder
+    help: Train the fast model on those and on the English labelled data, over T5's frozen encoder
     script:
-      - python -m research.fast.export ${vars.teacher} packages/bundled
+      - python -m research.pointer.fit fast --encoder ${vars.teacher} --start "${vars.weights}"
+        --length ${vars.length} --seed ${vars.seed} --device ${vars.device}
+        --copies "${vars.copies}" ${vars.options}
+
+  - name: fast-terms
+    help: Train its readers of given terms
+    script:
+      - python -m research.pointer.terms --encoder ${vars.teacher} --seed ${vars.seed}
         --device ${vars.device} --copies "${vars.copies}"
 
-  - name: small-teach
-    help: Have the fast model label English reviews
+  - name: fast-export
+    help: Add it to the adapter's folder, weigh it against T5, and calibrate both on dev
     script:
-      - python -m research.small.teacher --sentences 16000
+      - python -m research.pointer.export fast ${vars.teacher} packages/bundled
         --device ${vars.device} --copies "${vars.copies}"
 
   - name: small-fit
     help: Train the small model on those and on all the labelled data
     script:
-      - python -m research.small.fit --encoder ${vars.encoder} --start "${vars.small_start}"
+      - python -m research.pointer.fit small --encoder ${vars.encoder} --start "${vars.weights}"
         --length ${vars.length} --seed ${vars.seed} --device ${vars.device}
         --copies "${vars.copies}" ${vars.options}
 
   - name: small-export
-    help: Calibrate it on dev, score it on test, and add it to the adapter's folder
+    help: Add it to the adapter's folder, and calibrate it on dev
     script:
-      - python -m research.small.export ${vars.teacher} packages/bundled
+      - python -m research.pointer.export small ${vars.teacher} packages/bundled
         --device ${vars.device} --copies "${vars.copies}"
 
   # The experiments skip their finished runs themselves.
@@ -181,7 +183,7 @@ commands:
 
 directories: [corpus, training, metrics, packages]
 
-# For `spacy project assets`. assets/sources.tsv pins all the public data, and docs/data.md credits it.
+# For `spacy project assets`. assets/sources.tsv pins all the public data, and the model card credits it.
 assets:
   - dest: assets/data/acos/laptop/dev.tsv
     checksum: "0d39fade2fd22da991fb8c807d6725fe"

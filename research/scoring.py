@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy_acos.corpus.docs import read_examples
 from spacy_acos.formats.codec import NORMALIZATIONS
 from spacy_acos.model.generation import Constraint, Engine, Generation, Search
-from spacy_acos.model.t5.extractor import T5Extractor
+from spacy_acos.model.t5.generating import T5Extractor
 from spacy_acos.pipeline.loading import generator_of
 from spacy_acos.training.evaluation import evaluate
 

@@ -3,18 +3,13 @@
 from spacy_acos.model.calibration import Calibration
 from spacy_acos.text.domains import GENERAL
 from spacy_acos.training.calibrate import (
-    CUTS,
     MOST_SILENT,
     CasesByDomain,
     choose_least_probability,
-    cut_at,
     fit_scores,
     lowest_cut,
 )
-from spacy_acos.training.cases import false_alarms, silent_share
 
-# With `MOST_SILENT`, what the general domain must stay under.
-MOST_FALSE_ALARMS = 0.30
 # Lower, since a special domain has no opinion-free dev sentences to weigh against.
 _MOST_SILENT_ELSEWHERE = 0.02
 # The others have few dev sentences, or long opinions that rarely match exactly.
@@ -28,13 +23,8 @@ def calibrate(dev: CasesByDomain, cuts: Calibration | None = None) -> Calibratio
 
 
 def choose_no_opinion_cuts(dev: CasesByDomain) -> dict[str, float]:
-    """The general cut is the farthest from both limits. Another domain's is no lower than that."""
-
-    def nearness_to_a_limit(cut: float) -> tuple[bool, float]:
-        silent = silent_share(dev[GENERAL], cut_at(cut)) / MOST_SILENT
-        return silent > 1, max(silent, false_alarms(dev[GENERAL], cut_at(cut)) / MOST_FALSE_ALARMS)
-
-    general = min(CUTS, key=nearness_to_a_limit)
+    """The lowest that leave few enough silent. Another domain's is no lower than the general."""
+    general = lowest_cut(dev[GENERAL], least=0, most_silent=MOST_SILENT)
     return {"": general} | {
         domain: lowest_cut(cases, least=general, most_silent=_MOST_SILENT_ELSEWHERE)
         for domain, cases in dev.items()

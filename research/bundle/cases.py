@@ -19,16 +19,31 @@ from .calibrate import HEADLINE_DOMAINS
 from .sources import Sources, opinionated
 
 CACHE = Path("training/bundle-candidates")
+# Of a lesser domain's sentences, and of any domain's in a vote.
+_SAMPLE_SIZES = {"greedy": 150, "vote": 30}
+
+
+def records_of(sources: Sources, domain: str, split: str, decoding: str = "greedy") -> list[Record]:
+    records = sources.scored(domain, split)
+    records = records if domain == GENERAL else opinionated(records)
+    is_whole = decoding == "greedy" and domain in HEADLINE_DOMAINS
+    return evenly_spaced(records, None if is_whole else _SAMPLE_SIZES[decoding])
 
 
 def decode(
-    nlp: Language, sources: Sources, domain: str, split: str, decoding: str, limit: int | None
+    nlp: Language, sources: Sources, domain: str, split: str, decoding: str = "greedy"
 ) -> list[Case]:
-    records = sources.scored(domain, split)
-    is_whole = decoding == "greedy" and domain in HEADLINE_DOMAINS
-    records = records if domain == GENERAL else opinionated(records)
-    records = evenly_spaced(records, None if is_whole else limit)
-    identity = repr((generator_of(nlp).loaded_model.weights_fingerprint, decoding, records))
+    records, model = records_of(sources, domain, split, decoding), generator_of(nlp).loaded_model
+    identity = repr(
+        (
+            model.weights_fingerprint,
+            model.spec.decoder,
+            model.spec.weighing,
+            model.spec.mends_spelling,
+            decoding,
+            records,
+        )
+    )
     path = CACHE / f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}.pickle"
     if not path.exists():
         with replacing(path) as unfinished:

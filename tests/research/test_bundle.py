@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from research.bundle import general
-from research.bundle.calibrate import MOST_FALSE_ALARMS, MOST_SILENT, calibrate
+from research.bundle.calibrate import MOST_SILENT, calibrate
 from research.bundle.cases import calibration_error
 from research.bundle.corpus import SHARES, mix
 from research.bundle.domain_words import count_domain_words
@@ -106,5 +106,5 @@ def test_calibration_mends_overconfidence_and_puts_recall_first():
     assert calibration_error(everything, Calibration()) > 0.2
     assert calibration_error(everything, calibration) < 0.07
     assert all(silent_share(cases, calibration) <= MOST_SILENT for cases in dev.values())
-    assert false_alarms(dev["general"], calibration) <= MOST_FALSE_ALARMS
+    assert false_alarms(dev["general"], calibration) <= 0.3
     assert calibration.no_opinion_cuts["book"] > calibration.no_opinion_cuts[""]

@@ -1,4 +1,4 @@
-"""The labelled reviews that only the small model reads: whole ones, and other languages."""
+"""The labelled reviews that T5 did not learn from: whole ones, and other languages."""
 
 import csv
 import json
@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from spacy_acos.corpus.record import Record, Sentence, one_sentence
+from spacy_acos.corpus.record import LabelledSentence, Record, one_sentence
 from spacy_acos.doc.char_quad import TERMS, CharQuad, Range
 from spacy_acos.text.domains import GENERAL
 from spacy_acos.text.normalize import sentence_key
@@ -23,7 +23,9 @@ def whole_reviews(pattern: str, copies: str) -> list[Record]:
         Record(
             origin,
             row["text"],
-            sentences=[Sentence(x["sent_start"], x["sent_end"], [_quad(x)]) for x in row["quads"]],
+            sentences=[
+                LabelledSentence(x["sent_start"], x["sent_end"], [_quad(x)]) for x in row["quads"]
+            ],
             domain=GENERAL,
         )
         for origin, row in _rows(f"whole/{pattern}.jsonl", copies)
@@ -42,7 +44,7 @@ def own_labels(name: str, copies: str) -> Iterator[Record]:
     for row in map(json.loads, (ASSETS / f"{name}.jsonl").read_bytes().splitlines()):
         text = row.get("text") or _texts(row["source"], row.get("column"), copies)[row["row"]]
         sentences = [
-            Sentence(start, end, [CharQuad(*quad).shift(0) for quad in quads])
+            LabelledSentence(start, end, [CharQuad(*quad).shift(0) for quad in quads])
             for start, end, quads in row["sentences"]
         ]
         yield Record(name, text, [], sentences, row["domain"], is_divided=True)
@@ -57,7 +59,9 @@ def restaurants_as_typed(labelled: list[Record], copies: str) -> Iterator[Record
             record = by_key.get(sentence_key(review.text[start:end]))
             quads = record and _respelled(record, review.text[start:end])
             if quads or not targets:
-                sentences.append(Sentence(start, end, [x.shift(start) for x in quads or ()]))
+                sentences.append(
+                    LabelledSentence(start, end, [x.shift(start) for x in quads or ()])
+                )
         yield replace(review, sentences=sentences)
 
 

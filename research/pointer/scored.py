@@ -1,4 +1,4 @@
-"""The sets that only the small model is scored on."""
+"""The sets that a model is scored on beside its domains' own."""
 
 import json
 import re
@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
-from spacy_acos.corpus.record import Record
-from spacy_acos.text.normalize import normalize
+from spacy_acos.text.normalize import normalize, sentence_key
+from spacy_acos.text.sentences import sentence_ranges
 
 from ..datasets import fetch
 from .given_terms import SETS, given_terms
-from .reviews import whole_reviews
 
 SEMEVAL_LANGUAGES = ("es", "fr", "tr")
 M_ABSA_LANGUAGES = ("en", "ar", "da", "de", "hi", "id", "ja", "ko", "pt", "sv", "th", "vi", "zh")
@@ -30,14 +29,9 @@ def scored_texts(copies: str) -> Iterator[str]:
             yield from (json.loads(line)["text"] for line in path.read_bytes().splitlines())
 
 
-def whole(name: str, split: str, copies: str) -> list[Record]:
-    """With an aspect that is a referent left implicit, as `quad.aspect` has it."""
-    records = whole_reviews(f"{name}-{split}", copies)
-    for start, _, quads in (sentence for record in records for sentence in record.sentences):
-        quads[:] = [
-            x._replace(aspect=None) if x.aspect and x.aspect[0] < start else x for x in quads
-        ]
-    return records
+def scored_keys(copies: str) -> set[str]:
+    sentences = (x[slice(*chars)] for x in scored_texts(copies) for chars in sentence_ranges(x))
+    return set(map(sentence_key, sentences))
 
 
 def semeval(lang: str, split: str, copies: str) -> Pairs:

@@ -1,4 +1,4 @@
-"""Have an English model label reviews for the small one. After a kill, it goes on."""
+"""Have an English model label reviews for the pointer models. After a kill, it goes on."""
 
 import json
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from spacy.util import minibatch
 from tqdm import tqdm
 
 from spacy_acos.atomic import replacing
-from spacy_acos.corpus.record import Record, Sentence
+from spacy_acos.corpus.record import LabelledSentence, Record
 from spacy_acos.doc.char_quad import CharQuad
 from spacy_acos.doc.storage import read_windows
 from spacy_acos.pipeline.loading import load_pipeline
@@ -20,7 +20,7 @@ from ..command import create_parser, run_command
 from .given_terms import SETS, given_terms
 from .scored import scored_texts
 
-FOLDER = Path("corpus/small/taught")
+FOLDER = Path("corpus/taught")
 _SHARD_SIZE = 400
 _SHARES: Shares = {
     ("reviews/apps.csv", "review_text"): (GENERAL, 0.11),
@@ -47,7 +47,7 @@ def taught() -> Iterator[Record]:
     for path in sorted(FOLDER.glob("*.json")):
         for text, domain, rows in json.loads(path.read_bytes()):
             sentences = [
-                Sentence(start, end, [CharQuad(*quad).shift(0) for quad in quads])
+                LabelledSentence(start, end, [CharQuad(*quad).shift(0) for quad in quads])
                 for start, end, quads in rows
             ]
             yield Record(path.name, text, sentences=sentences, domain=domain, is_divided=True)

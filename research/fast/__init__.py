@@ -1,1 +1,0 @@
-"""The recipe of the fast model's decoder, for `spacy project run fast`."""

@@ -1,0 +1,1 @@
+"""What the recipes of the fast and the small model share."""

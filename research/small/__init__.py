@@ -1,1 +1,0 @@
-"""The recipe of the small model."""
