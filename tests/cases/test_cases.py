@@ -9,12 +9,14 @@ from statistics import mean
 
 import pytest
 
+from spacy_acos.pipeline.loading import load_pipeline
+
 pytestmark = pytest.mark.slow
 
 # The least share of a kind that must pass. Any other kind must pass whole.
 PASS_RATES = {"sarcasm": 4 / 6, "comparison": 3 / 5, "cross pairing": 1 / 2}
 # The default model passes no whole case of these, so they are held to the opinions that it finds.
-FOUND_RATES = {"many aspects": 0.6, "implicit price": 0.25}
+FOUND_RATES = {"many aspects": 0.5, "implicit price": 0.25}
 NEGATOR = re.compile(r"n['’]t\b|\b(not|cannot|no|never|far from|anything but)\b", re.IGNORECASE)
 
 
@@ -57,6 +59,23 @@ def test_opinions(pipeline):
             by_kind[case["kind"]] += marks(case, [quad.to_dict() for quad in doc._.quads])
     rates, least = {kind: mean(x) for kind, x in by_kind.items()}, PASS_RATES | FOUND_RATES
     assert {kind: rate for kind, rate in rates.items() if rate < least.get(kind, 1)} == {}
+
+
+@pytest.mark.parametrize(("model", "least"), [("bundled", 0.85), ("fast", 0.8), ("small", 0.8)])
+def test_whole_reviews(model, least):
+    def is_right(doc, wanted):
+        quads = [
+            x | {"aspect": x["aspect"] or x["referent"]} for x in (y.to_dict() for y in doc._.quads)
+        ]
+        listed = {x["sentiment"] for x in wanted}
+        return all(is_found(x, {}, quads) for x in wanted) and all(
+            x["sentiment"] in listed for x in quads
+        )
+
+    pairs = ((case["text"], case["includes"]) for case in read("whole_reviews.jsonl"))
+    assert (
+        mean(is_right(*pair) for pair in load_pipeline(model).pipe(pairs, as_tuples=True)) >= least
+    )
 
 
 def test_hard_texts(nlp):

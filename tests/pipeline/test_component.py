@@ -171,7 +171,7 @@ def test_the_length_limit_keeps_whole_quads_and_is_reported(pipeline):
     nlp = pipeline(domain="restaurant")
     model = generator_of(nlp).loaded_model
     generator_of(nlp).loaded_model = replace(
-        model, given_spec=replace(model.spec, max_target_length=22)
+        model, given_spec=replace(model.spec, max_target_length=22, weighing={})
     )
     with pytest.warns(AcosWarning, match="length limit"):
         doc = nlp(TEXTS[1])

@@ -11,7 +11,7 @@ def test_spacy_blank_finds_the_factory_and_loads_no_model_for_it():
 import sys, spacy
 assert "spacy_acos" not in sys.modules
 spacy.blank("en").add_pipe("acos_generator")
-heavy = {"peft", "py3langid", "spacy_acos.model.factory", "spacy_acos.training.trainer"}
+heavy = {"peft", "py3langid", "spacy_acos.model.assembly", "spacy_acos.training.trainer"}
 assert not heavy & set(sys.modules), heavy & set(sys.modules)
 """
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
