@@ -29,7 +29,6 @@ from spacy_acos.pipeline.scorer import key_of
 from spacy_acos.text.normalize import normalize, sentence_key
 
 from . import peers, timing
-from .accuracy import accuracy_rows
 
 # `threshold=0`, so that every row's F1 is of the same decision.
 _PLAIN = {"domain": "restaurant", "threshold": 0}
@@ -179,8 +178,6 @@ def main() -> None:
     if "reviews" not in args.skip:
         names = [name for name in (SMALL, FAST, "default") if name in timed]
         print("", markdown_table(review_rows(names, args)), sep="\n", flush=True)
-    if "accuracy" not in args.skip:
-        print("", markdown_table(accuracy_rows(args.copies, args.device)), sep="\n")
 
 
 if __name__ == "__main__":

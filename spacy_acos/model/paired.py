@@ -12,7 +12,7 @@ from .inference_settings import DecodingSettings
 from .pointer.extracting import PointerExtractor, Reading
 from .spec import ModelSpec
 from .t5.generating import Drafts, T5Extractor
-from .t5.pointing import FrozenT5, draft
+from .t5.pointing import FrozenT5, Memories, draft
 from .weighing import Evidence, weigh
 
 _POINTER_BEAMS = 4
@@ -86,7 +86,8 @@ class PairedExtractor(Extractor):
     ) -> Iterator[tuple[Candidates, Reading]]:
         for reviews in self._pointer.in_parts(requests):
             batch = [request for review in reviews for request in review]
-            self._encoder.memories = memories = {}
+            memories: Memories = {}
+            self._encoder.memories = memories
             try:
                 readings = self._pointer.read(reviews, beams)
             finally:

@@ -43,7 +43,7 @@ def test_it_has_the_defaults_domains_with_its_own_calibration(fast, nlp):
     assert generator_of(fast).domains == generator_of(nlp).domains
     models = [generator_of(x).loaded_model for x in (fast, nlp)]
     assert models[0].fingerprint != models[1].fingerprint
-    fits = [x.spec.calibration[x.spec.calibration_key("greedy")] for x in models]
+    fits = [x.spec.calibration[x.extractor.calibration_key("greedy")] for x in models]
     assert fits[0] != fits[1]
     for domain in generator_of(fast).domains:
         other = with_settings(fast, domain=domain)
