@@ -9,7 +9,7 @@ from spacy_acos.atomic import replacing
 from spacy_acos.topics.encoder import MULTILINGUAL, encode, load, unit
 from spacy_acos.topics.foreign import DIRECTION_FILE, encode_both_ways
 from spacy_acos.topics.kinds import KINDS, KINDS_FILE
-from spacy_acos.topics.terms import Terms
+from spacy_acos.topics.terms import QuadWords
 
 from .bundle.general import all_fields, general_sentences
 from .categories import gold_terms
@@ -33,7 +33,7 @@ def main() -> None:
     # Phones stay a field that was not seen.
     del fields["phones"]
     gold = gold_terms(all_fields(fields))
-    terms = [Terms.of(quad) for quad, _ in gold]
+    terms = [QuadWords.of(quad) for quad, _ in gold]
     subjects, phrases = encode([t.subject for t in terms]), encode([t.phrase for t in terms])
     kinds = LogisticRegression(C=2, max_iter=300).fit(
         np.hstack([subjects, phrases]), [KINDS.index(kind) for _, kind in gold]

@@ -6,13 +6,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from ..doc.char_quad import Range, extent, stripped
 from ..doc.display.tone import tones
 from ..errors import AcosError
 from .categories import Category
-from .matching import IN_CLAUSE, Fits, Matcher
+from .matching import IN_CLAUSE, Fits, Matcher, chance_of
 from .statements import Statement, review_statements
 from .terms import QuadDict, has_other_script
 from .words import tokens
@@ -84,7 +83,7 @@ def _matcher(*topics: Category) -> Matcher:
 
 def answer_from(review: AnalyzedReview, statements: Sequence[Statement], fits: Fits) -> CharAnswer:
     """From how well each of the `review`'s `statements` `fits` one topic."""
-    quads, chances = review.quads, expit(fits.log_odds).tolist()
+    quads, chances = review.quads, chance_of(fits.log_odds).tolist()
     best = max(chances, default=0.0)
     if best < 0.5:
         return CharAnswer(None, round(1 - best, 3))

@@ -5,11 +5,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from .categories import OTHER, CategoriesSetting, Category, parse_categories
 from .foreign import is_foreign_list
-from .matching import UNNAMED, Fits, Matcher
+from .matching import UNNAMED, Fits, Matcher, chance_of
 from .statements import quad_statement
 from .terms import QuadDict, model_category
 
@@ -100,5 +99,5 @@ def _fit_in_list(fits: Fits, choices: Sequence[Category], has_label: np.ndarray)
         + rule.bias
         for rule in (_WITH_LABEL, _WITHOUT_LABEL)
     )
-    chances = expit(np.where(has_label, with_label, without))
+    chances = chance_of(np.where(has_label, with_label, without))
     return np.where(fits.naming.any(1), chances.clip(_LEAST_FIT_IF_NAMED), chances)

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from .encoder import unit
 from .foreign import encoder_for, glossed
 from .naming import content_words, keys_in, keys_of, misspellings
 from .profiles import Profile, landmarks
 from .statements import Statement
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 # By name. Each has a row for each statement and a column for each topic, or spreads to that shape.
 Features = dict[str, np.ndarray]
@@ -157,14 +160,17 @@ def _remembered(phrases: Sequence[str], is_foreign: bool) -> np.ndarray:
     return np.stack([known[x] for x in phrases])
 
 
-def _counts(texts: list[list[str]], words: Sequence[str]) -> csr_array:
+def _counts(texts: list[list[str]], words: Sequence[str]) -> "csr_array":
     """A row for each text, and a column for each of the words."""
+    # Every `spacy.blank` imports this module, and must not wait for scipy.
+    from scipy.sparse import csr_array
+
     columns = {word: column for column, word in enumerate(words)}
     found = [columns[word] for text in texts for word in text]
     starts = np.cumsum([0, *map(len, texts)])
     return csr_array((np.ones(len(found), np.float32), found, starts), (len(texts), len(words)))
 
 
-def _best_word(counts: csr_array, cosines: np.ndarray) -> np.ndarray:
+def _best_word(counts: "csr_array", cosines: np.ndarray) -> np.ndarray:
     rows = np.split(cosines[counts.indices], counts.indptr[1:-1])
     return np.stack([row.max(0, initial=0) for row in rows])

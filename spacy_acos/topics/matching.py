@@ -12,7 +12,7 @@ from .features import Features, find_features
 from .foreign import encoder_for
 from .profiles import Profile, make_profile
 from .statements import Statement
-from .thesaurus import Entry, read_thesaurus
+from .thesaurus import ThesaurusEntry, read_thesaurus
 
 # `python -m research.matching` fits them.
 WEIGHTS_FILE = Path(__file__).with_name("matching.npz")
@@ -39,7 +39,7 @@ class Matcher:
     """A fit depends on its statement and its topic alone."""
 
     def __init__(
-        self, topics: Sequence[Category], thesaurus: Sequence[Entry] | None = None
+        self, topics: Sequence[Category], thesaurus: Sequence[ThesaurusEntry] | None = None
     ) -> None:
         self._topics = topics
         self._thesaurus = read_thesaurus() if thesaurus is None else thesaurus
@@ -63,6 +63,10 @@ class Matcher:
                     self.features([statements[row] for row in chunk], side), side
                 )
         return Fits(*fits)
+
+
+def chance_of(log_odds: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(log_odds / 2)) / 2
 
 
 def as_inputs(features: Features, names: Sequence[str]) -> np.ndarray:

@@ -12,7 +12,7 @@ from .encoder import Encode, unit
 from .foreign import glossed_name
 from .naming import SMALL_WORDS, keys_in, keys_of, stems_of
 from .terms import label_levels, label_words
-from .thesaurus import Entry, read_thesaurus
+from .thesaurus import ThesaurusEntry, read_thesaurus
 from .words import tokens
 
 _LAST_LEVEL = 0.55
@@ -59,7 +59,9 @@ class Profile(NamedTuple):
     pull: float
 
 
-def make_profile(category: Category, encode: Encode, thesaurus: Sequence[Entry]) -> Profile:
+def make_profile(
+    category: Category, encode: Encode, thesaurus: Sequence[ThesaurusEntry]
+) -> Profile:
     name = label_words(category.name)
     english, last = map(glossed_name, (name, "".join(label_levels(category.name)[-1:])))
     whole, last_level, description = encode([english, last, category.description])
@@ -89,7 +91,7 @@ def make_profile(category: Category, encode: Encode, thesaurus: Sequence[Entry])
 
 
 def _look_up(
-    name: str, vector: np.ndarray, encode: Encode, thesaurus: Sequence[Entry]
+    name: str, vector: np.ndarray, encode: Encode, thesaurus: Sequence[ThesaurusEntry]
 ) -> tuple[list[str], list[str]]:
     """Its other names, and what belongs to it."""
     keys, inner_keys = keys_of([name]), keys_in(name)

@@ -12,7 +12,7 @@ from .foreign import encode_foreign, glossed
 from .kinds import KINDS, guess_kinds
 from .likeness import Phrase
 from .nouns import Nouns, head_of
-from .terms import QuadDict, Terms, is_foreign, label_levels, model_category
+from .terms import QuadDict, QuadWords, is_foreign, label_levels, model_category
 from .topic_file import Topic
 from .vocabulary import CATEGORY_WORDS
 from .words import noun_key
@@ -134,7 +134,7 @@ def _named(aspects: list[Phrase], nouns: Nouns) -> dict[Phrase, Topic | None]:
 
 def _kinds(quads: Sequence[QuadDict]) -> list[dict[str, float]]:
     """The chance of each kind of opinion, by the words alone."""
-    terms = [Terms.of(quad) for quad in quads]
+    terms = [QuadWords.of(quad) for quad in quads]
     vectors = encode([*(term.subject for term in terms), *(term.phrase for term in terms)])
     chances = guess_kinds(vectors[: len(terms)], vectors[len(terms) :])
     return [dict(zip(KINDS, row, strict=True)) for row in chances]

@@ -13,12 +13,12 @@ _SENTENCE_WORDS = 24
 _OTHER_SCRIPT = regex.compile(r"(?=.*[\p{Lo}\p{Cyrillic}\p{Greek}])\P{Latin}+")
 
 
-class Terms(NamedTuple):
+class QuadWords(NamedTuple):
     aspect: str
     opinion: str
 
     @classmethod
-    def of(cls, quad: QuadDict) -> "Terms":
+    def of(cls, quad: QuadDict) -> "QuadWords":
         """The start of its sentence speaks for a quad with neither term."""
         aspect, opinion = plain(quad.get("aspect")), plain(quad.get("opinion"))
         if not aspect and not opinion:

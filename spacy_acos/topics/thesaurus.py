@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-class Entry(NamedTuple):
+class ThesaurusEntry(NamedTuple):
     names: list[str]
     related: list[str]
 
 
 @cache
-def read_thesaurus() -> list[Entry]:
+def read_thesaurus() -> list[ThesaurusEntry]:
     lines = Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines()
     return [
-        Entry(*(part.split(", ") for part in line.split(": ")))
+        ThesaurusEntry(*(part.split(", ") for part in line.split(": ")))
         for line in lines
         if line and not line.startswith("#")
     ]

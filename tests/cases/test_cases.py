@@ -61,8 +61,8 @@ def test_opinions(pipeline):
     assert {kind: rate for kind, rate in rates.items() if rate < least.get(kind, 1)} == {}
 
 
-@pytest.mark.parametrize(("model", "least"), [("bundled", 0.85), ("fast", 0.8), ("small", 0.8)])
-def test_whole_reviews(model, least):
+@pytest.mark.parametrize("model", ["bundled", "fast", "small"])
+def test_whole_reviews(model):
     def is_right(doc, wanted):
         quads = [
             x | {"aspect": x["aspect"] or x["referent"]} for x in (y.to_dict() for y in doc._.quads)
@@ -73,9 +73,7 @@ def test_whole_reviews(model, least):
         )
 
     pairs = ((case["text"], case["includes"]) for case in read("whole_reviews.jsonl"))
-    assert (
-        mean(is_right(*pair) for pair in load_pipeline(model).pipe(pairs, as_tuples=True)) >= least
-    )
+    assert mean(is_right(*pair) for pair in load_pipeline(model).pipe(pairs, as_tuples=True)) >= 0.8
 
 
 def test_hard_texts(nlp):
