@@ -51,9 +51,7 @@ class TermTrainer(Stepper):
         super().__init__({1.0: list(network.terms.parameters())}, device)
 
     def accumulate(self, examples: Sequence[TermExample], dropout: float) -> dict[str, float]:
-        for module in self.weights.train().modules():
-            if isinstance(module, torch.nn.Dropout):
-                module.p = dropout
+        self._train_with(dropout)
         logits = self.weights.judge([x.term for x in examples])
         wanted = torch.tensor([x.sentiment for x in examples], device=logits.device)
         loss = F.cross_entropy(logits, wanted, label_smoothing=0.05)

@@ -34,9 +34,7 @@ class PointerTrainer(Stepper):
 
     @torch.enable_grad()
     def accumulate(self, examples: Sequence[PointerExample], dropout: float) -> dict[str, float]:
-        for module in self.weights.train().modules():
-            if isinstance(module, torch.nn.Dropout):
-                module.p = dropout
+        self._train_with(dropout)
         is_half = compute_dtype(self._device) == torch.bfloat16
         with (
             attention_kernels(),

@@ -28,6 +28,11 @@ class Stepper:
         """Add the batch's gradient, and give its losses."""
         raise NotImplementedError
 
+    def _train_with(self, dropout: float) -> None:
+        for module in self.weights.train().modules():
+            if isinstance(module, torch.nn.Dropout):
+                module.p = dropout
+
     def step(self, *, learn_rate: float, grad_clip: float, **adam_settings: Any) -> None:
         if not self._accumulated:
             return
