@@ -92,8 +92,10 @@ class PairedExtractor(Extractor):
                 readings = self._pointer.read(reviews, beams)
             finally:
                 self._encoder.memories = None
-            targets = [self._draft(*pair) for pair in zip(batch, readings, strict=True)]
-            written = self._t5.propose(batch, settings, calibration, Drafts(memories, targets))
+            drafts = None
+            if self._t5.takes_drafts:
+                drafts = Drafts(memories, list(map(self._draft, batch, readings)))
+            written = self._t5.propose(batch, settings, calibration, drafts)
             yield from zip(written, readings, strict=True)
 
     def _draft(self, request: Request, reading: Reading) -> list[int]:
