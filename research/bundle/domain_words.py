@@ -9,7 +9,7 @@ from spacy_acos.text.domains import GENERAL, DomainClassifier, count_words
 from spacy_acos.text.normalize import normalize
 
 from ..command import create_parser, markdown_table, run_command
-from ..datasets import fetch, load
+from ..datasets import DATASETS, fetch, load
 from .general import source_text
 from .sources import BENCHMARKS, FIELDS, Sources
 
@@ -50,11 +50,14 @@ def count_domain_words(sources: Sources, without: Iterable[str] = ()) -> Counts:
 
 
 def read_reviews(file: str, column: str | None, copies: str) -> list[str]:
-    """With no column, each line starts with a review."""
+    """`file` may name a data set. Otherwise, with no column, each line starts with a review."""
+    if file in DATASETS:
+        return [record.text for record in load(file, "train", copies)[0]]
     if column is None:
         return [line.partition("####")[0] for line in source_text(file, copies).splitlines()]
     with fetch(file, copies).open(newline="", encoding="utf-8", errors="replace") as lines:
-        return [row[column] for row in csv.DictReader(lines) if row[column]]
+        rows = csv.DictReader(lines, delimiter="\t" if file.endswith(".tsv") else ",")
+        return [row[column] for row in rows if row[column]]
 
 
 def _reviews(file: str, column: str | None, copies: str) -> list[str]:

@@ -39,7 +39,7 @@ class Unlabelled:
         """Whole ones, until each source has given its share of the sentences."""
         records = []
         for source, (domain, share) in shares.items():
-            texts, wanted = sorted(set(self._reviews(*source))), share * sentences
+            texts, wanted = sorted(set(read_reviews(*source, self._copies))), share * sentences
             for text in filter(self.is_free, random.Random(0).sample(texts, len(texts))):
                 if wanted <= 0:
                     break
@@ -53,7 +53,7 @@ class Unlabelled:
         seen, records = {sentence_key(record.text) for record in known}, list[Record]()
         for source, (domain, share) in shares.items():
             wanted = len(records) + round(share * count)
-            for text in self._sentences(self._reviews(*source)):
+            for text in self._sentences(read_reviews(*source, self._copies)):
                 if len(records) == wanted:
                     break
                 if (key := sentence_key(text)) not in seen:
@@ -78,11 +78,6 @@ class Unlabelled:
 
     def _keys(self, text: str) -> set[str]:
         return {sentence_key(text), *(sentence_key(x.text) for x in self._passages(text))}
-
-    def _reviews(self, name: str, column: str | None) -> list[str]:
-        if name in DATASETS:
-            return [record.text for record in load(name, "train", self._copies)[0]]
-        return read_reviews(name, column, self._copies)
 
     def _scored(self) -> set[str]:
         sources = self._sources
