@@ -14,6 +14,7 @@ vars:
   teacher: bundled  # the model that labels more, and whose encoder the fast workflow builds on
   replayed: 5000  # how many sentences that labels for the bundle workflow
   encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2  # the small model's
+  dropped_layers: 8 9 11  # of that encoder, counted from 0; dev's loss rises least without these
   weights: ""  # the fast or the small model's file of weights, to go on from
   length: 1.0  # multiplies their passes over the data
   table: python -m research.experiments --device ${vars.device} --copies '${vars.copies}'
@@ -23,7 +24,7 @@ workflows:
   all: [assets, prepare, fit, evaluate, package]
   smoke: [smoke-convert, smoke-fit, smoke-evaluate]
   bundle: [bundle-corpus, bundle-fit, bundle-export]
-  fast: [teach, fast-fit, fast-terms, fast-export]
+  fast: [teach, fast-fit, fast-terms, fast-tables, fast-export]
   small: [teach, small-fit, small-export]
 
 commands:
@@ -140,8 +141,14 @@ commands:
       - python -m research.pointer.terms --encoder ${vars.teacher} --seed ${vars.seed}
         --device ${vars.device} --copies "${vars.copies}"
 
+  - name: fast-tables
+    help: Train the tables of quads, which the default model weighs beside the two decoders
+    script:
+      - python -m research.pointer.tables --encoder ${vars.teacher} --seed ${vars.seed}
+        --device ${vars.device} --copies "${vars.copies}"
+
   - name: fast-export
-    help: Add it to the adapter's folder, weigh it against T5, and calibrate both on dev
+    help: Add them to the adapter's folder, weigh them against T5, and calibrate on dev
     script:
       - python -m research.pointer.export fast ${vars.teacher} packages/bundled
         --device ${vars.device} --copies "${vars.copies}"
@@ -151,7 +158,7 @@ commands:
     script:
       - python -m research.pointer.fit small --encoder ${vars.encoder} --start "${vars.weights}"
         --length ${vars.length} --seed ${vars.seed} --device ${vars.device}
-        --copies "${vars.copies}" ${vars.options}
+        --copies "${vars.copies}" --drop-layers ${vars.dropped_layers} ${vars.options}
 
   - name: small-export
     help: Add it to the adapter's folder, and calibrate it on dev

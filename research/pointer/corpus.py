@@ -2,12 +2,16 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import ceil
+from typing import TypeVar
+
+from spacy.util import minibatch
 
 from spacy_acos.corpus.record import Record
 from spacy_acos.doc.char_quad import CharQuad, Range, contains, overlap
 from spacy_acos.model.extractor import Request
+from spacy_acos.model.lanes import batches_within
 from spacy_acos.model.pointer.base import PointerNetwork
 from spacy_acos.text.normalize import normalize, sentence_key
 from spacy_acos.text.sentences import sentence_ranges
@@ -18,8 +22,14 @@ from .given_terms import SETS, given_terms
 from .parts import WITH_REFERENTS
 from .scored import scored_keys
 
-# The teacher's labels are the least sure, so they end this far through the run.
-_TAUGHT_UNTIL = 0.85
+Example = TypeVar("Example")
+
+# The labels of these parts are the least like their domains' own, so they end before the run does.
+_UNTIL = dict.fromkeys(
+    ("taught", "memd-restaurant", "restaurant, sentences", "laptop, reviews"), 0.8
+)
+# So many examples are sorted by length at a time.
+_POOL = 1500
 # Of the lone sentences, which would otherwise never be met behind another.
 _JOINED_SHARE = 0.15
 _MOST_WORDS = 128
@@ -44,7 +54,7 @@ def examples(
             given = terms[record.text] if name == "given terms" else {}
             found = _labelled(record, network, held_out, given, name in WITH_REFERENTS)
             by_domain[str(record.domain)].append(list(found))
-        span = _TAUGHT_UNTIL if name == "taught" else 1
+        span = _UNTIL.get(name, 1)
         for done in range(ceil(passes)):
             for domain, reviews in by_domain.items():
                 for review in _some_joined(reviews, chance):
@@ -53,6 +63,17 @@ def examples(
                         timed += [(time * span, example) for example in made]
         print(f"{name}: {sum(len(x.labelled) for _, x in timed[before:]):,} sentences")
     return [example for _, example in sorted(timed, key=lambda pair: pair[0])]
+
+
+def batches(
+    ordered: Sequence[Example], length: Callable[[Example], int], pieces: int, seed: int
+) -> Iterator[list[Example]]:
+    """Of examples that are near each other in order and in length."""
+    chance = random.Random(seed)
+    for pool in minibatch(ordered, _POOL):
+        pool.sort(key=lambda x: length(x) * chance.uniform(1, 1.4))
+        cut = list(batches_within(list(map(length, pool)), pieces))
+        yield from (pool[part] for part in chance.sample(cut, len(cut)))
 
 
 def _labelled(

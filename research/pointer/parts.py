@@ -15,43 +15,54 @@ from ..bundle import corpus as bundled
 from ..bundle.sources import Sources
 from .answers import questions_and_answers
 from .given_terms import SETS, given_terms
-from .reviews import own_labels, restaurants_as_typed, translated, whole_reviews
-from .roughening import misspelt, run_ons
+from .reviews import (
+    own_labels,
+    restaurants_as_typed,
+    translated,
+    whole_reviews,
+    without_intensifiers,
+)
+from .roughening import lists, misspelt, run_ons
 from .scored import scored_keys
 from .teacher import taught
 
-# By the fast model, and by the small one.
+TABLE = "table"
+# By the fast model, the small one and a table, which reads no context.
 _PASSES = {
-    "general": (4, 2.2),
-    "general, reviews": (6, 2.2),
-    "written": (4, 1.5),
-    "restaurant": (4, 1.5),
-    "restaurants as typed": (5, 2),
-    "laptop": (5, 3),
-    "memd-hotel": (3, 0.8),
-    "memd-clothing": (3, 1.2),
-    "memd-books": (3, 1),
-    "oats-food": (3, 0.3),
-    "oats-course": (3, 0.3),
-    "hotel complaints": (3, 1),
-    "facts": (4, 0.6),
-    "whole, English": (7, 2.2),
-    "whole, other": (0, 7),
-    "whole, written": (7, 2.2),
-    "hard kinds": (7, 2),
-    "answers": (3, 1),
-    "in special domains": (4, 0.5),
-    "run-on": (3, 0.7),
-    "misspelt": (3, 1),
-    "translated": (0, 1),
-    "other languages, real": (0, 5),
-    "other languages, written": (0, 3),
-    "taught": (1, 0.9),
-    "given terms": (4, 1.2),
+    "general": (4, 2, 4),
+    "general, reviews": (3.5, 1.6, 3.5),
+    "written": (3, 1.2, 3),
+    "restaurant": (4, 1.5, 5),
+    "restaurants as typed": (5, 2, 5),
+    "memd-restaurant": (3, 0.8, 3),
+    "restaurant, sentences": (2, 0.5, 2.5),
+    "laptop": (5, 2, 7),
+    "laptop, reviews": (2, 0.8, 2.5),
+    "memd-hotel": (2, 0.8, 2.5),
+    "memd-clothing": (2, 1, 3),
+    "memd-books": (2, 0.8, 2.5),
+    "oats-food": (3, 0.3, 3),
+    "oats-course": (3, 0.3, 3),
+    "hotel complaints": (3, 1, 3),
+    "facts": (4, 0.8, 3),
+    "whole, English": (6, 2, 3),
+    "whole, other": (0, 4, 0),
+    "whole, written": (6, 2, 2),
+    "hard kinds": (6, 1.8, 2.5),
+    "answers": (3, 0.8, 0),
+    "in special domains": (4, 0.6, 3),
+    "run-on": (3, 1, 2),
+    "lists": (2, 1, 2),
+    "misspelt": (2, 0.7, 1),
+    "translated": (0, 1, 0),
+    "other languages, real": (0, 2, 0),
+    "other languages, written": (0, 2.2, 0),
+    "taught": (1, 0.2, 0),
+    "given terms": (1, 1, 0),
 }
 PASSES = {
     model: {name: passes[at] for name, passes in _PASSES.items()}
-    for at, model in enumerate((FAST, SMALL))
+    for at, model in enumerate((FAST, SMALL, TABLE))
 }
 # These have a label for each referent.
 WITH_REFERENTS = (
@@ -59,19 +70,22 @@ WITH_REFERENTS = (
     "in special domains",
 )  # fmt: skip
 # T5's encoder is slow, so the fast model reads a sample of the domains that are least used.
-_MOST_FOR_FAST = dict.fromkeys(("memd-hotel", "memd-clothing", "memd-books"), 600)
-_MOST_FOR_FAST |= dict.fromkeys(("oats-food", "oats-course", "hotel complaints"), 250)
+_MOST_FOR_FAST = dict.fromkeys(("oats-food", "oats-course", "hotel complaints"), 250)
 
 
 def parts(model: str, copies: str) -> dict[str, list[Record]]:
-    found, by_teacher = bundled.parts(Sources.of(copies)), list(taught())
+    sources = Sources.of(copies)
+    found, by_teacher = bundled.parts(sources), list(taught())
     # A roughened copy could no longer be told from the scored sentence that it was made of.
     scored = scored_keys(copies)
     free = {x: [y for y in found[x] if sentence_key(y.text) not in scored] for x in found}
     given = {text for name in SETS for text in given_terms(name, "train", copies)}
     found |= {
         "restaurants as typed": list(restaurants_as_typed(found["restaurant"], copies)),
-        "general, reviews": list(own_labels("languages/english", copies)),
+        "memd-restaurant": list(without_intensifiers(sources.training("memd-restaurant"))),
+        "general, reviews": list(own_labels("general/reviews", copies)),
+        "laptop, reviews": list(own_labels("laptop/reviews", copies)),
+        "restaurant, sentences": list(own_labels("restaurant/sentences", copies)),
         "whole, English": whole_reviews("english-train", copies),
         "whole, written": whole_reviews("written-train", copies),
         "hard kinds": list(own_labels("written/reviews", copies)),
@@ -80,6 +94,12 @@ def parts(model: str, copies: str) -> dict[str, list[Record]]:
             *run_ons(free["general"], 800),
             *run_ons(free["restaurant"], 200),
             *run_ons(free["laptop"], 150),
+        ],
+        "lists": [
+            *lists(free["general"], 500),
+            *lists(free["laptop"], 400),
+            *lists(free["restaurant"], 200),
+            *lists(free["memd-hotel"] + free["hotel complaints"], 300),
         ],
         "misspelt": list(misspelt(free["general"] + free["written"], 1500)),
         "taught": [record for record in by_teacher if record.text not in given],

@@ -2,7 +2,8 @@
 
 import csv
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -15,6 +16,14 @@ from spacy_acos.text.normalize import sentence_key
 from ..bundle.domain_words import read_reviews
 from ..bundle.general import ASSETS
 from ..datasets import load, unpublished
+from .given_terms import SETS, given_terms
+
+_INTENSIFIERS = re.compile(
+    r"((very|really|so+|pretty|super|quite|absolutely|just|always|much|most|such|a (bit|little|tad)"
+    r"|(definite|extreme|high|total|consistent|actual|incredib|complete|fair|tru|serious)ly|a"
+    r"|rather|particularly|especially|somewhat|kind of|way|also|still) +)+",
+    re.IGNORECASE,
+)
 
 
 def whole_reviews(pattern: str, copies: str) -> list[Record]:
@@ -65,6 +74,18 @@ def restaurants_as_typed(labelled: list[Record], copies: str) -> Iterator[Record
         yield replace(review, sentences=sentences)
 
 
+def without_intensifiers(records: Iterable[Record]) -> Iterator[Record]:
+    """MEMD's restaurants in Restaurant-ACOS's style, where "very good" is labelled "good"."""
+
+    def trim(quad: CharQuad, text: str) -> CharQuad:
+        found = quad.opinion and _INTENSIFIERS.match(text, *quad.opinion)
+        return quad._replace(opinion=(found.end(), found.endpos)) if found else quad
+
+    for record in records:
+        quads = [trim(quad, record.text) for quad in record.all_quads]
+        yield replace(one_sentence(record.origin, record.text, quads), domain="restaurant")
+
+
 def _respelled(record: Record, text: str) -> list[CharQuad] | None:
     """The quads on another spelling of their sentence, which has the same letters and digits."""
     before, after = ([at for at, x in enumerate(t) if x.isalnum()] for t in (record.text, text))
@@ -91,6 +112,8 @@ def _rows(pattern: str, copies: str) -> Iterator[tuple[str, dict[str, Any]]]:
 
 @cache
 def _texts(source: str, column: str | None, copies: str) -> list[str]:
+    if source in SETS:
+        return list(given_terms(source, "train", copies))
     if not source.startswith("languages/"):
         return read_reviews(source, column, copies)
     with unpublished(source, copies)[0].open(newline="", encoding="utf-8") as lines:

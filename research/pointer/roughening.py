@@ -1,15 +1,19 @@
-"""Labelled text made as careless as real reviews are: run together, or misspelt."""
+"""Labelled text made as careless as real reviews are: run together, clipped or misspelt."""
 
 import random
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from spacy_acos.corpus.record import Record, one_sentence
+from spacy_acos.doc.char_quad import CharQuad
 
 _MARKS = re.compile(r"[.,!?;:…\n](?!\d)")
 _MOST_WORDS, _MOST_JOINED_WORDS = 14, 64
 _LONG_WORD = re.compile(r"[a-z]{4,}")
+_IS = re.compile(r" (is|are|was|were|feels?) ((very|so|really|quite|a bit|a little) )?")
+_POLES = ("positive", "negative")
 _MISSPELT_SHARE = 0.35
 
 
@@ -27,6 +31,36 @@ def run_ons(records: Sequence[Record], count: int) -> Iterator[Record]:
                 quads += [quad.shift(len(text)) for quad in record.all_quads]
                 text += _MARKS.sub(" ", record.text) + chance.choice((" ",) * 6 + (" and ", " , "))
         yield replace(one_sentence("run-on", text.rstrip(" ,"), quads), domain=short[first].domain)
+
+
+def lists(records: Sequence[Record], count: int) -> Iterator[Record]:
+    """Things of one domain, each with one word of opinion: "soft bed, slow lift"."""
+    chance, by_sentiment = random.Random(0), defaultdict(list)
+    for record in records:
+        for quad in record.all_quads:
+            if terms := _thing_and_adjective(quad, record.text):
+                by_sentiment[quad.sentiment].append((*terms, quad))
+    for _ in range(count):
+        joint, is_adjective_first = chance.choice((", ", ", ", ",", " ")), chance.random() < 0.6
+        text, quads = "", []
+        for _ in range(chance.randint(2, 7)):
+            # Each sentiment is as likely as the other, so that no item can be told from the rest.
+            thing, adjective, quad = chance.choice(by_sentiment[chance.choice(_POLES)])
+            ranges = []
+            for term in (adjective, thing) if is_adjective_first else (thing, adjective):
+                text += " " if ranges else joint * bool(text)
+                ranges.append((len(text), len(text := text + term)))
+            opinion, aspect = ranges if is_adjective_first else ranges[::-1]
+            quads.append(quad._replace(aspect=aspect, opinion=opinion))
+        text += chance.choice((".", ""))
+        yield replace(one_sentence("list", text, quads), domain=records[0].domain)
+
+
+def _thing_and_adjective(quad: CharQuad, text: str) -> tuple[str, str] | None:
+    if not (quad.aspect and quad.opinion and _IS.fullmatch(text, quad.aspect[1], quad.opinion[0])):
+        return None
+    thing, adjective = text[slice(*quad.aspect)], text[slice(*quad.opinion)]
+    return (thing, adjective) if thing.count(" ") < 2 and adjective.isalpha() else None
 
 
 def misspelt(records: Sequence[Record], count: int) -> Iterator[Record]:

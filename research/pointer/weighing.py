@@ -1,4 +1,4 @@
-"""Fitting, on dev data, how the default model weighs T5 against the pointer decoder."""
+"""Fitting, on dev data, how the default model weighs T5, the pointer decoder and the tables."""
 
 from collections.abc import Iterator, Sequence
 from typing import cast

@@ -52,5 +52,5 @@ def create_extractor(
     else:
         network = create_network(engine_kind, weights, device, encoder_only=True)
     encoder = FrozenT5(verbalizer, network)
-    pointer = PointerExtractor(spec, load_fast(weights.folder / POINTER_FILE, encoder).to(device))
-    return PairedExtractor(spec, t5, pointer, encoder) if t5 else pointer
+    fast = load_fast(weights.folder / POINTER_FILE, encoder).to(device)
+    return PairedExtractor(spec, t5, fast, encoder) if t5 else PointerExtractor(spec, fast)

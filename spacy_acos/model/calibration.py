@@ -1,12 +1,13 @@
 """From a model's raw probabilities to scores, and which quads are kept."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import ConfigDict, PlainValidator, model_validator
 
+from ..doc.char_quad import CharQuad
 from ..formats.codec import ParsedTarget
 
 
@@ -27,6 +28,8 @@ class Candidates(NamedTuple):
     no_opinion_probability: float
     # Whether they are from several targets, and so may be rival readings of one opinion.
     is_pooled: bool = False
+    # Quads that are right but perhaps for their category, and so are kept whatever their score.
+    sure: Sequence[CharQuad] = ()
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,8 @@ class Calibration:
         if threshold is None:
             ranked = sorted(quads, key=lambda quad: quad.score) if self.recall_first else []
             best = {candidates.is_pooled or quad.sentiment: quad for quad in ranked}.values()
-            quads = [x for x in quads if x.score >= self.least_probability or x in best]
+            always = [*best, *candidates.sure]
+            quads = [x for x in quads if x.score >= self.least_probability or x in always]
         scored = (quad._replace(score=round(self.score(quad.score, domain), 4)) for quad in quads)
         return ParsedTarget([quad for quad in scored if quad.score >= (threshold or 0)], notes)
 

@@ -10,6 +10,8 @@ from .calibration import Calibration, Candidates
 from .extractor import Extractor, Request
 from .inference_settings import DecodingSettings
 from .pointer.extracting import PointerExtractor, Reading
+from .pointer.fast import FastNetwork
+from .pointer.tabling import tabled
 from .spec import ModelSpec
 from .t5.generating import Drafts, T5Extractor
 from .t5.pointing import FrozenT5, Memories, draft
@@ -23,13 +25,14 @@ WEIGHED = "weighed"
 
 
 class PairedExtractor(Extractor):
-    """The pointer decoder drafts T5's targets. With the spec's `weighing`, it also has a say."""
+    """The pointer decoder drafts T5's targets. With `weighing`, it and the tables have a say."""
 
     def __init__(
-        self, spec: ModelSpec, t5: T5Extractor, pointer: PointerExtractor, encoder: FrozenT5
+        self, spec: ModelSpec, t5: T5Extractor, network: FastNetwork, encoder: FrozenT5
     ) -> None:
         super().__init__(spec)
-        self._t5, self._pointer, self._encoder = t5, pointer, encoder
+        self._t5, self._network, self._encoder = t5, network, encoder
+        self._pointer = PointerExtractor(spec, network)
 
     def calibration_key(self, decoding: str) -> str:
         return f"{WEIGHED} {decoding}" if self._spec.weighing else decoding
@@ -50,7 +53,7 @@ class PairedExtractor(Extractor):
         self, requests: Sequence[Request], settings: DecodingSettings, calibration: Calibration
     ) -> list[Candidates]:
         if not self._spec.weighing:
-            return [written for written, _ in self._read(requests, settings, calibration, beams=1)]
+            return [written for written, *_ in self._read(requests, settings, calibration, beams=1)]
         return [
             self._pointer.candidates(request, reading, settings, calibration)
             if needs_context(reading)
@@ -65,14 +68,14 @@ class PairedExtractor(Extractor):
     ) -> Iterator[tuple[Evidence, Reading]]:
         # T5 is left its silence, since the pointer decoder always has a quad to offer.
         found = self._read(requests, settings, Calibration(), _POINTER_BEAMS)
-        for request, (written, reading) in zip(requests, found, strict=True):
+        for request, (written, reading, table) in zip(requests, found, strict=True):
             generation = reading.generation
             beams = [
                 (sum(x.log_probs), self._pointer.parse(x, request, reading, settings))
                 for x in generation.hypotheses
             ]
             silence = generation.no_opinion_probability
-            yield Evidence(written, beams, silence, request.domain != GENERAL), reading
+            yield Evidence(written, beams, silence, table, request.domain != GENERAL), reading
 
     def judge(self, terms: Sequence[tuple[Request, Range]]) -> list[dict[str, float]] | None:
         return self._pointer.judge(terms)
@@ -83,20 +86,21 @@ class PairedExtractor(Extractor):
         settings: DecodingSettings,
         calibration: Calibration,
         beams: int,
-    ) -> Iterator[tuple[Candidates, Reading]]:
+    ) -> Iterator[tuple[Candidates, Reading, Candidates]]:
         for reviews in self._pointer.in_parts(requests):
             batch = [request for review in reviews for request in review]
             memories: Memories = {}
             self._encoder.memories = memories
             try:
                 readings = self._pointer.read(reviews, beams)
+                tables = tabled(self._network, batch, settings.normalization == "span")
             finally:
                 self._encoder.memories = None
             drafts = None
             if self._t5.takes_drafts:
                 drafts = Drafts(memories, list(map(self._draft, batch, readings)))
             written = self._t5.propose(batch, settings, calibration, drafts)
-            yield from zip(written, readings, strict=True)
+            yield from zip(written, readings, tables, strict=True)
 
     def _draft(self, request: Request, reading: Reading) -> list[int]:
         generation, request = reading.generation, request._replace(passage=reading.passages[-1])

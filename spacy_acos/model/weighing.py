@@ -1,4 +1,4 @@
-"""One probability for each quad, from what T5 and the pointer decoder each made of a passage.
+"""One probability for each quad, from what T5, the pointer decoder and the tables each found.
 
 Two logistic regressions give it and that of "no opinion". Their weights are in the model's spec.
 """
@@ -13,13 +13,17 @@ from .calibration import Candidates, logit
 
 Features = dict[str, float]
 
-# T5 seldom writes more, however many opinions a passage has.
-_FEW_QUADS = 3
-_BY_DOMAIN = (
-    "bias", "share of beams", "pointer, log odds", "T5, has it", "T5, log odds", "T5, same terms",
-)  # fmt: skip
 # A less probable quad is only offered where there is no other.
-_LEAST_PROBABILITY = 0.15
+_LEAST_PROBABILITY = 0.2
+# A quad that only the tables found is weighed from this probability.
+_LEAST_TABLED = 0.08
+# The tables leave out what is less probable than twice this.
+_UNTABLED = 0.005
+# Of a pair of terms, over all its labels.
+_LIKELY_TERMS = 0.3
+# Among so many quads, the decoders' silence about one says little. It is then kept where the tables
+# give its terms and sentiment this probability, over all categories.
+_MANY, _SURE_OPINION = 4, 0.5
 
 
 class Evidence(NamedTuple):
@@ -27,6 +31,7 @@ class Evidence(NamedTuple):
     # The pointer decoder's beams, best first, each with its log probability.
     pointed: Sequence[tuple[float, ParsedTarget]]
     pointer_silence: float
+    tabled: Candidates
     # T5 was trained for much longer on the special domains, and counts for more there.
     is_special: bool
 
@@ -37,19 +42,45 @@ def weigh(evidence: Evidence, weights: Mapping[str, float]) -> Candidates:
 
     targets = [evidence.written.target, *(target for _, target in evidence.pointed)]
     # T5's vote is several readings in one.
-    readings = [{x[:4] for x in target.quads} for target in targets[evidence.written.is_pooled :]]
+    readings = [target.quads for target in targets[evidence.written.is_pooled :]]
+    readings.append(tabled := _reading_of(evidence.tabled))
+    together = [{x[:4] for x in quads} for quads in readings]
     scored = [quad._replace(score=probability(x)) for quad, x in quad_features(evidence).items()]
+    sure = [quad for quad in scored if len(tabled) >= _MANY and _is_sure(quad, evidence.tabled)]
     kept: list[CharQuad] = []
     for quad in sorted(scored, key=lambda quad: -quad.score):
+        if kept and quad.score < _LEAST_PROBABILITY and quad not in sure:
+            continue
         # Two quads that no one reading holds together may be two tries at one opinion.
-        apart = (x for x in kept if not any({x[:4], quad[:4]} <= both for both in readings))
-        is_offered = quad.score >= _LEAST_PROBABILITY or not kept
-        if is_offered and not any(_are_rivals(quad, other) for other in apart):
+        apart = (x for x in kept if not any({x[:4], quad[:4]} <= both for both in together))
+        if not any(_are_rivals(quad, other) for other in apart):
             kept.append(quad)
     # Where T5 ran out of length, the pointer decoder still read to the end.
     notes = [note for note in targets[0].notes if note["kind"] != "truncated"] + targets[1].notes
     silence = probability(silence_features(evidence))
-    return Candidates(ParsedTarget(in_text_order(kept), notes), silence)
+    return Candidates(ParsedTarget(in_text_order(kept), notes), silence, sure=sure)
+
+
+def _is_sure(quad: CharQuad, tabled: Candidates) -> bool:
+    """Whether all but its category is. It must name what it judges, or it would say nothing."""
+    alike = (x for x in tabled.target.quads if (x.aspect, *x[2:4]) == (quad.aspect, *quad[2:4]))
+    return bool(quad.aspect) and sum(x.score for x in alike) >= _SURE_OPINION
+
+
+def _reading_of(tabled: Candidates) -> list[CharQuad]:
+    """The best quad of each likely pair of terms."""
+    quads, kept = sorted(tabled.target.quads, key=lambda quad: -quad.score), list[CharQuad]()
+    for quad in quads:
+        alike = (x.score for x in quads if (x.aspect, x.opinion) == (quad.aspect, quad.opinion))
+        if all(_are_distinct(quad, other) for other in kept) and sum(alike) >= _LIKELY_TERMS:
+            kept.append(quad)
+    return kept
+
+
+def _are_distinct(first: CharQuad, second: CharQuad) -> bool:
+    """Whether their aspects or their opinions are other words, as in the items of a list."""
+    pairs = ((first.aspect, second.aspect), (first.opinion, second.opinion))
+    return any(x and y and not overlap(x, y) for x, y in pairs)
 
 
 def _are_rivals(first: CharQuad, second: CharQuad) -> bool:
@@ -59,50 +90,35 @@ def _are_rivals(first: CharQuad, second: CharQuad) -> bool:
 
 
 def silence_features(evidence: Evidence) -> Features:
-    by_t5, by_pointer = _silences(evidence)
-    return {"silence, bias": 1, "silence, by T5": by_t5, "silence, by the pointer": by_pointer}
+    return {
+        "silence, bias": 1,
+        "silence, by T5": logit(evidence.written.no_opinion_probability),
+        "silence, by the pointer": logit(evidence.pointer_silence),
+        "silence, by the tables": logit(evidence.tabled.no_opinion_probability),
+    }
 
 
 def quad_features(evidence: Evidence) -> dict[CharQuad, Features]:
-    written, best_total = evidence.written.target.quads, evidence.pointed[0][0]
-    beams = [(exp(total - best_total), target.quads) for total, target in evidence.pointed]
-    pointed, all_beams = [quad for _, quads in beams for quad in quads], sum(x for x, _ in beams)
-    (t5_silence, pointer_silence), found = _silences(evidence), {}
-    for quad in {CharQuad(*quad[:4]): None for quad in (*written, *pointed)}:
-        share = sum(x for x, quads in beams if any(y[:4] == quad[:4] for y in quads)) / all_beams
-        features = _support("T5", quad, written) | _support("pointer", quad, pointed)
-        features |= {"bias": 1, "share of beams": share}
-        features |= {"T5's silence": t5_silence, "pointer's silence": pointer_silence}
-        is_missed = not features["T5, same opinion"]
-        special = {f"{x}, special domain": features[x] * evidence.is_special for x in _BY_DOMAIN}
-        found[quad] = (
-            features
-            | special
-            | {
-                "both": share * features["T5, has it"],
-                # Among many quads, each one's probability is shared with their other orders.
-                "among many": share * log(max(1, len(beams[0][1]))),
-                "missed by T5 among many": share * is_missed * (len(beams[0][1]) > _FEW_QUADS),
-                "no aspect": not quad.aspect,
-                "no opinion words": not quad.opinion,
-            }
-        )
+    best_total, best = evidence.pointed[0]
+    beams = [(exp(total - best_total), _scores(target.quads)) for total, target in evidence.pointed]
+    written, tabled = (_scores(x.target.quads) for x in (evidence.written, evidence.tabled))
+    pointed = _scores([quad for _, target in evidence.pointed for quad in target.quads])
+    found = {}
+    for quad in (*written, *pointed, *(x for x in tabled if tabled[x] >= _LEAST_TABLED)):
+        share = sum(x for x, quads in beams if quad in quads) / sum(x for x, _ in beams)
+        features = {"bias": 1, "share of beams": share}
+        for name, scores in (("T5", written), ("pointer", pointed)):
+            features[f"{name}, has it"] = quad in scores
+            features[f"{name}, log odds"] = logit(scores.get(quad, 0.5))
+        features["tables, log odds"] = logit(min(_UNTABLED + tabled.get(quad, 0), 1 - _UNTABLED))
+        features |= {f"{name}, special": x * evidence.is_special for name, x in features.items()}
+        # Among many quads, each one's probability is shared with their other orders.
+        features["among many"] = share * log(max(1, len(best.quads)))
+        features["pointer's silence"] = logit(evidence.pointer_silence)
+        found[quad] = features
     return found
 
 
-def _support(model: str, quad: CharQuad, offered: Sequence[CharQuad]) -> Features:
-    """How probable a model finds the quad, and those that come near it."""
-    near = [x for x in offered if _are_rivals(quad, x) and x.sentiment == quad.sentiment]
-    same = max((x.score for x in near if x[:4] == quad[:4]), default=0)
-    same_terms = (x for x in near if (x.aspect, x.opinion) == (quad.aspect, quad.opinion))
-    features = {
-        "has it": bool(same),
-        "log odds": logit(same) if same else 0,
-        "same terms": max((x.score for x in same_terms), default=0),
-        "same opinion": max((x.score for x in near), default=0),
-    }
-    return {f"{model}, {name}": x for name, x in features.items()}
-
-
-def _silences(evidence: Evidence) -> tuple[float, float]:
-    return logit(evidence.written.no_opinion_probability), logit(evidence.pointer_silence)
+def _scores(quads: Sequence[CharQuad]) -> dict[CharQuad, float]:
+    """The highest of each quad that is there several times."""
+    return {CharQuad(*x[:4]): x.score for x in sorted(quads, key=lambda quad: quad.score)}

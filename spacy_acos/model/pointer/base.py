@@ -2,10 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import accumulate
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
+from ...doc.char_quad import Range
 from ..extractor import Request
 from .decoder import PointerDecoder
 from .heads import ReferentHead, Term
@@ -34,3 +37,11 @@ class PointerNetwork(nn.Module, ABC):
     @abstractmethod
     def forward(self, groups: Sequence[Group]) -> list[Sequence[Tensor]]:
         """(1 + words, width) for each sentence of each group. Groups of like length pad least."""
+
+
+def mean_vectors(pieces: Tensor, words: Sequence[Range]) -> Tensor:
+    """The mean of each word's range of the pieces' vectors."""
+    members = [piece for word in words for piece in range(*word)]
+    starts = [0, *accumulate(end - start for start, end in words[:-1])]
+    bags, offsets = (torch.tensor(x, device=pieces.device) for x in (members, starts))
+    return F.embedding_bag(bags, pieces, offsets)

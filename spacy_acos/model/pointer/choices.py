@@ -87,21 +87,27 @@ def read_choices(
     """A quad's score is the product of its choices' probabilities."""
     quads: dict[tuple[object, ...], CharQuad] = {}
     for made, log_probs in _by_quad(hypothesis):
-        aspect, opinion = (
-            (made[start] - 1, made[start + 1]) if made[start] else None
-            for start in (Slot.ASPECT_START, Slot.OPINION_START)
-        )
-        if whole_terms:
-            aspect, opinion = complete(aspect, opinion, passage)
-        quad = CharQuad(
-            aspect and passage.chars(aspect),
-            labels.categories[made[Slot.CATEGORY]][1] or None,
-            opinion and passage.chars(opinion),
-            labels.sentiments[made[Slot.SENTIMENT]] or None,
-            exp(sum(log_probs)),
-        )
-        quads.setdefault(quad[:4], quad)
+        quad = chosen_quad(made, passage, labels, whole_terms=whole_terms)
+        quads.setdefault(quad[:4], quad._replace(score=exp(sum(log_probs))))
     return list(quads.values())
+
+
+def chosen_quad(
+    made: Sequence[int], passage: Passage, labels: Labels, *, whole_terms: bool
+) -> CharQuad:
+    """`made` has a choice for each slot."""
+    aspect, opinion = (
+        (made[start] - 1, made[start + 1]) if made[start] else None
+        for start in (Slot.ASPECT_START, Slot.OPINION_START)
+    )
+    if whole_terms:
+        aspect, opinion = complete(aspect, opinion, passage)
+    return CharQuad(
+        aspect and passage.chars(aspect),
+        labels.categories[made[Slot.CATEGORY]][1] or None,
+        opinion and passage.chars(opinion),
+        labels.sentiments[made[Slot.SENTIMENT]] or None,
+    )
 
 
 def _by_quad(hypothesis: Hypothesis) -> Iterator[tuple[list[int], list[float]]]:

@@ -61,7 +61,7 @@ class PointerDecoder(nn.Module):
         self.register_buffer("spread", torch.ones(encoder_width))
         domains = [list(labels.domains).index(domain) for domain, _ in labels.categories]
         self.register_buffer("category_domains", torch.tensor(domains), persistent=False)
-        self.register_buffer("category_words", _bags_of_words(labels), persistent=False)
+        self.register_buffer("category_words", bags_of_words(labels), persistent=False)
 
         self.project = nn.Linear(encoder_width, width)
         self.neighbours = nn.Linear(3 * width, width)
@@ -207,7 +207,7 @@ def _descriptions(labels: Labels) -> list[set[str]]:
     return [set(text.split()) - {"the"} or {""} for text in described]
 
 
-def _bags_of_words(labels: Labels) -> Tensor:
+def bags_of_words(labels: Labels) -> Tensor:
     """(categories, words of all their descriptions)"""
     words, bags = _row_names(labels)["label_words"], _descriptions(labels)
     return F.normalize(torch.tensor([[float(word in bag) for word in words] for bag in bags]))

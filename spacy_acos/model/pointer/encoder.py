@@ -3,7 +3,7 @@
 transformers' own multiplies the padding too, and holds 384 MB of word embeddings in memory.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -89,8 +89,10 @@ class Encoder(nn.Module):
         self.width, self._heads = config["hidden_size"], config["num_attention_heads"]
         sizes = self.width, config["intermediate_size"], config["layer_norm_eps"]
         with torch.device("meta"):
-            self.layers = nn.ModuleList(Layer(*sizes) for _ in range(config["num_hidden_layers"]))
+            numbers = range(config["num_hidden_layers"])
+            self.layers = nn.ModuleDict({str(number): Layer(*sizes) for number in numbers})
             self.norm = nn.LayerNorm(self.width, sizes[-1])
+        self.dropped: list[int] = []
         first_position, prefix = _KINDS[kind]
         self._prefix = prefix if any(x.startswith(prefix) for x in self._open().keys()) else ""  # noqa: SIM118
         positions = self._read("embeddings.position_embeddings.weight")[first_position:]
@@ -98,8 +100,14 @@ class Encoder(nn.Module):
         self.register_buffer("positions", positions, persistent=False)
         self.load_state_dict({x: self.pretrained(x) for x in self.state_dict()}, assign=True)
 
+    def drop_layers(self, numbers: Iterable[int]) -> None:
+        """The others keep their numbers, by which their pretrained weights are found."""
+        for number in sorted(set(numbers) - set(self.dropped)):
+            del self.layers[str(number)]
+            self.dropped.append(number)
+
     def quantize(self) -> None:
-        for layer in self.layers:
+        for layer in self.layers.values():
             for name in _LINEARS:
                 dip = _GELU_DIP if name == "narrow" else None
                 setattr(layer, name, _Int8Linear(getattr(layer, name), dip))
@@ -129,7 +137,7 @@ class Encoder(nn.Module):
         is_real = places < torch.tensor(lengths, device=device)[:, None]
         attend = self._run_by_run(lengths) if embedded.is_cpu else self._padded(is_real)
         x = self.norm(embedded + self.positions[places[is_real]])
-        for layer in self.layers:
+        for layer in self.layers.values():
             x = layer(x, attend)
         return x
 

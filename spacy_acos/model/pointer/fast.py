@@ -8,9 +8,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from ...doc.char_quad import Range
 from ..extractor import Request
 from ..generation import MASKED
-from .base import PointerNetwork
+from .base import PointerNetwork, mean_vectors
 from .choices import Labels
 from .decoder import PointerDecoder
 from .encoder import Gelu
@@ -82,8 +83,8 @@ class FastNetwork(PointerNetwork):
         self.layers = nn.ModuleList(ContextLayer(width) for _ in range(layers))
         self.decoder = PointerDecoder(labels, width, width)
         self.referents = ReferentHead(width) if layers else None
-        # `TermReader`s, which are trained apart from the rest and from each other.
-        self.terms = nn.ModuleList()
+        # `TermReader`s and `QuadTable`s, which are trained apart from the rest and from each other.
+        self.terms, self.tables = nn.ModuleList(), nn.ModuleList()
 
     def sentence(self, request: Request) -> CutSentence:
         return self.encoder.sentence(request)
@@ -91,8 +92,7 @@ class FastNetwork(PointerNetwork):
     def judge(self, terms: Sequence[Term]) -> Tensor | None:
         if not self.terms:
             return None
-        sentences = [term.sentence for term in terms]
-        vectors = self._word_vectors(sentences).split([1 + len(x.words) for x in sentences])
+        vectors = self.lone_vectors([term.sentence for term in terms])
         words = [term.words for term in terms]
         return torch.stack([reader(vectors, words) for reader in self.terms]).mean(0)
 
@@ -106,18 +106,19 @@ class FastNetwork(PointerNetwork):
             x = layer(x, relations)
         return [row[: sum(sizes)].split(sizes) for row, sizes in zip(x, lengths, strict=True)]
 
+    def lone_vectors(self, sentences: Sequence[CutSentence]) -> Sequence[Tensor]:
+        """Each sentence's word vectors, with no context."""
+        return self._word_vectors(sentences).split([1 + len(x.words) for x in sentences])
+
     def _word_vectors(self, sentences: Sequence[CutSentence]) -> Tensor:
         """The mean of each word's pieces. The prompt's stands for an implicit term."""
-        sources, pieces, offsets = [x.ids for x in sentences], list[int](), list[int]()
+        sources, words = [x.ids for x in sentences], list[Range]()
         for x, start in zip(sentences, accumulate(map(len, sources), initial=0), strict=False):
             # Format 1 was trained without the space after the prompt.
             prompt = x.words[0][0] if self.layers else x.prompt
-            for first, last, _ in ((0, prompt, 0), *x.words):
-                offsets.append(len(pieces))
-                pieces += range(start + first, start + last)
+            words += [(start + word[0], start + word[1]) for word in ((0, prompt), *x.words)]
         memory = torch.cat(self.encoder.encode(sources)).to(self.mean)
-        bags, bag_starts = (torch.tensor(x, device=self.device) for x in (pieces, offsets))
-        return (F.embedding_bag(bags, memory, bag_starts) - self.mean) / self.spread
+        return (mean_vectors(memory, words) - self.mean) / self.spread
 
 
 def _relations(lengths: Sequence[Sequence[int]]) -> Tensor:

@@ -37,6 +37,20 @@ def term_head(width: int) -> nn.Module:
     )
 
 
+def both_ways(forwards: nn.GRU, backwards: nn.GRU, x: Tensor, lengths: Tensor) -> Tensor:
+    """Each row is turned round within its own length, so that no padding is read before it."""
+    turned = lengths[:, None] - 1 - torch.arange(x.shape[1], device=x.device)
+    order = turned.clamp(min=0)[..., None].expand_as(x)
+    back = backwards(x.gather(1, order))[0].gather(1, order[..., : backwards.hidden_size])
+    return torch.cat([forwards(x)[0], back], 2)
+
+
+def glance(x: Tensor, likings: Tensor, lengths: Tensor) -> Tensor:
+    """A weighted mean of each row's words for each column of `likings`, side by side."""
+    is_padding = torch.arange(x.shape[1], device=x.device) >= lengths[:, None]
+    return (likings.masked_fill(is_padding[..., None], MASKED).softmax(1).mT @ x).flatten(1)
+
+
 class TermReader(nn.Module):
     """For an encoder that was not taught about terms. It reads the sentence again for each."""
 
@@ -63,16 +77,12 @@ class TermReader(nn.Module):
         x = x + F.embedding(
             apart.clamp(-_FARTHEST_WORD, _FARTHEST_WORD) + _FARTHEST_WORD, self.distances
         )
-        # Each row is turned round within its own length, so that no padding is read before it.
-        turned = places.new_tensor(lengths)[:, None] - 1 - places
-        order = turned.clamp(min=0)[..., None].expand_as(x)
-        back = self.backwards(x.gather(1, order))[0].gather(1, order[..., : x.shape[2] // 2])
-        x = x + torch.cat([self.forwards(x)[0], back], 2)
+        sizes = places.new_tensor(lengths)
+        x = x + both_ways(self.forwards, self.backwards, x, sizes)
         inside = (apart == 0)[..., None]
         term = (x * inside).sum(1) / inside.sum(1)
         likings = self.likings((x + self.query(term)[:, None]).tanh())
-        glanced = likings.masked_fill((turned < 0)[..., None], MASKED).softmax(1).mT @ x
-        return self.output(self.drop(torch.cat([term, x[:, 0], glanced.flatten(1)], 1)))
+        return self.output(self.drop(torch.cat([term, x[:, 0], glance(x, likings, sizes)], 1)))
 
 
 class ReferentHead(nn.Module):

@@ -5,13 +5,13 @@ from itertools import accumulate
 from pathlib import Path
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
+from ...doc.char_quad import Range
 from ..extractor import Request
 from ..hub import Pretrained
 from ..lanes import batches_within
-from .base import PointerNetwork
+from .base import PointerNetwork, mean_vectors
 from .choices import Labels
 from .decoder import PointerDecoder
 from .encoder import Encoder
@@ -40,32 +40,31 @@ class SmallNetwork(PointerNetwork):
         self.cuts = nn.Parameter(torch.zeros(4, width))
         self.decoder = PointerDecoder(labels, width, _DECODER_WIDTH)
         self.referents, self.term_sentiments = ReferentHead(width), term_head(width)
-        for frozen in (self.encoder.norm, self.encoder.layers[:FROZEN_LAYERS]):
+        for frozen in (self.encoder.norm, *[*self.encoder.layers.values()][:FROZEN_LAYERS]):
             frozen.requires_grad_(False)
 
     def sentence(self, request: Request) -> CutSentence:
         return self.cutter.sentence(request.passage, request.text)
 
     def judge(self, terms: Sequence[Term]) -> Tensor:
-        found = zip(self([Group([term.sentence]) for term in terms]), terms, strict=True)
-        return self.term_sentiments(
-            torch.stack([describe_term(x[0], term.words) for x, term in found])
-        )
+        # A sentence is encoded once, however many of its terms are asked about.
+        keys = [(*term.sentence.ids, *term.sentence.words) for term in terms]
+        groups = {key: Group([term.sentence]) for key, term in zip(keys, terms, strict=True)}
+        found = dict(zip(groups, self([*groups.values()]), strict=True))
+        described = (describe_term(found[x][0], y.words) for x, y in zip(keys, terms, strict=True))
+        return self.term_sentiments(torch.stack([*described]))
 
     def forward(self, groups: Sequence[Group]) -> list[Sequence[Tensor]]:
-        rows = [group.ids for group in groups]
-        pieces, offsets, cuts = list[int](), list[int](), list[int]()
+        rows, ranges, cuts = [group.ids for group in groups], list[Range](), list[int]()
         for group, start in zip(groups, accumulate(map(len, rows), initial=0), strict=False):
             for sentence in group.sentences:
                 # The piece that starts a sentence stands for its implicit terms.
                 for first, last, cut in ((-1, 0, 0), *sentence.words):
-                    offsets.append(len(pieces))
-                    pieces += range(start + 1 + first, start + 1 + last)
+                    ranges.append((start + 1 + first, start + 1 + last))
                     cuts.append(cut)
                 start += 1 + len(sentence.ids)
-        indices = (torch.tensor(x, device=self.cuts.device) for x in (pieces, offsets, cuts))
-        bags, bag_starts, kinds = indices
-        words = F.embedding_bag(bags, self._encode(rows).float(), bag_starts) + self.cuts[kinds]
+        kinds = torch.tensor(cuts, device=self.cuts.device)
+        words = mean_vectors(self._encode(rows).float(), ranges) + self.cuts[kinds]
         parts = iter(words.split([1 + len(x.words) for group in groups for x in group.sentences]))
         return [[next(parts) for _ in group.sentences] for group in groups]
 

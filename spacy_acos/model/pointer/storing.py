@@ -16,6 +16,7 @@ from .choices import Labels
 from .fast import FastNetwork, FrozenEncoder
 from .heads import TermReader
 from .small import SmallNetwork
+from .table import QuadTable
 
 FORMAT_VERSION = 2
 _ENCODER, _SCALE = "encoder.", ".scale"
@@ -23,7 +24,7 @@ _ENCODER, _SCALE = "encoder.", ".scale"
 
 def save_fast(network: FastNetwork, path: Path) -> None:
     sizes = {"layers": len(network.layers), "term_readers": len(network.terms)}
-    _save(network.state_dict(), network.decoder.labels, path, **sizes)
+    _save(network.state_dict(), network.decoder.labels, path, tables=len(network.tables), **sizes)
 
 
 def load_fast(path: Path, encoder: FrozenEncoder) -> FastNetwork:
@@ -35,8 +36,10 @@ def load_fast(path: Path, encoder: FrozenEncoder) -> FastNetwork:
         unchanged |= {"project.weight": torch.eye(width), "project.bias": torch.zeros(width)}
         first_step = {name: tensors[name] for name in unchanged}
         tensors = first_step | {f"decoder.{name}": x for name, x in (tensors | unchanged).items()}
-    network = FastNetwork(encoder, _labels(fields), encoder_width, width, fields.get("layers", 0))
+    labels = _labels(fields)
+    network = FastNetwork(encoder, labels, encoder_width, width, fields.get("layers", 0))
     network.terms.extend(TermReader(encoder_width) for _ in range(fields.get("term_readers", 0)))
+    network.tables.extend(QuadTable(labels, encoder_width) for _ in range(fields.get("tables", 0)))
     network.load_state_dict(tensors)
     return network.eval()
 
@@ -49,13 +52,15 @@ def save_small(network: SmallNetwork, path: Path) -> None:
             tensor = tensor.cpu() - network.encoder.pretrained(name.removeprefix(_ENCODER))
         if tensor.any() or not name.startswith(_ENCODER):
             tensors[name] = tensor
-    _save(tensors, network.decoder.labels, path, encoder=network.base._asdict())
+    encoder = {"encoder": network.base._asdict(), "dropped_layers": network.encoder.dropped}
+    _save(tensors, network.decoder.labels, path, **encoder)
 
 
 @torch.no_grad()
 def load_small(path: Path) -> SmallNetwork:
-    network = SmallNetwork(base_of(path), _labels(_fields(path)))
-    stored = _load(path)
+    fields, stored = _fields(path), _load(path)
+    network = SmallNetwork(base_of(path), _labels(fields))
+    network.encoder.drop_layers(fields.get("dropped_layers", ()))
     for name, tensor in network.state_dict().items():
         if not name.startswith(_ENCODER):
             tensor.copy_(stored[name])
