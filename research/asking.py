@@ -2,9 +2,9 @@
 
 import csv
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from spacy_acos.pipeline.asking import as_review
@@ -38,18 +38,24 @@ def analyzer(model: str | None) -> Analyze:
     return lambda texts: list(map(as_review, nlp.pipe(texts)))
 
 
-def labelled_samples(split: str, analyze: Analyze, copies: str) -> list[Sample]:
-    samples = []
+def labelled_reviews(split: str, copies: str) -> Iterator[tuple[dict[str, Any], list[str]]]:
+    """Each sample's labels, and its texts."""
     for labels in json.loads((LABELS / f"{split}.json").read_text()):
         path = fetch(labels["source"], copies)
         with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
             rows = list(csv.DictReader(file, delimiter="\t" if path.suffix == ".tsv" else ","))
-        texts = [rows[int(number) - 1][labels["column"]] for number in labels["rows"]]
+        yield labels, [rows[int(number) - 1][labels["column"]] for number in labels["rows"]]
+
+
+def labelled_samples(split: str, analyze: Analyze, copies: str) -> list[Sample]:
+    samples = []
+    for labels, texts in labelled_reviews(split, copies):
         gold = [
             {label[:-1]: SENTIMENTS[label[-1]] for label in listed.split(", ") if label}
             for listed in labels["rows"].values()
         ]
-        samples.append(Sample(path.name, labels["topics"].split(", "), analyze(texts), gold))
+        name, topics = Path(labels["source"]).name, labels["topics"].split(", ")
+        samples.append(Sample(name, topics, analyze(texts), gold))
     return samples
 
 

@@ -71,7 +71,7 @@ def main() -> None:
         dropout=_DROPOUT,
         adam=_ADAM,
         resume_file=state,
-        identity=(args.encoder, args.start),
+        identity=(args.encoder, args.start, args.drop_layers),
         describe=lambda example: (example.group.ids, example.choices),
     )
     if args.average:

@@ -83,12 +83,12 @@ def parts(model: str, copies: str) -> dict[str, list[Record]]:
     found |= {
         "restaurants as typed": list(restaurants_as_typed(found["restaurant"], copies)),
         "memd-restaurant": list(without_intensifiers(sources.training("memd-restaurant"))),
-        "general, reviews": list(own_labels("general/reviews", copies)),
-        "laptop, reviews": list(own_labels("laptop/reviews", copies)),
-        "restaurant, sentences": list(own_labels("restaurant/sentences", copies)),
+        "general, reviews": list(own_labels("general/reviews.jsonl.gz", copies)),
+        "laptop, reviews": list(own_labels("laptop/reviews.jsonl", copies)),
+        "restaurant, sentences": list(own_labels("restaurant/sentences.jsonl", copies)),
         "whole, English": whole_reviews("english-train", copies),
         "whole, written": whole_reviews("written-train", copies),
-        "hard kinds": list(own_labels("written/reviews", copies)),
+        "hard kinds": list(own_labels("written/reviews.jsonl", copies)),
         "answers": list(questions_and_answers(1500)),
         "run-on": [
             *run_ons(free["general"], 800),
@@ -105,6 +105,8 @@ def parts(model: str, copies: str) -> dict[str, list[Record]]:
         "taught": [record for record in by_teacher if record.text not in given],
         "given terms": [record for record in by_teacher if record.text in given],
     }
+    relabelled = {record.text: record for record in found["restaurant, sentences"]}
+    found["given terms"] = [relabelled.get(record.text, record) for record in found["given terms"]]
     english = [x for x in found["whole, written"] if not foreign_language(x.text)]
     found["in special domains"] = list(_placed([*english, *found["hard kinds"], *found["answers"]]))
     if model == FAST:
@@ -115,8 +117,8 @@ def parts(model: str, copies: str) -> dict[str, list[Record]]:
     else:
         found["whole, other"] = whole_reviews("other-train", copies)
         found["translated"] = translated(copies)
-        for name in ("real", "written"):
-            found[f"other languages, {name}"] = list(own_labels(f"languages/{name}", copies))
+        found["other languages, real"] = list(own_labels("languages/real.jsonl.gz", copies))
+        found["other languages, written"] = list(own_labels("languages/written.jsonl", copies))
     return found
 
 

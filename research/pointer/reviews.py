@@ -8,6 +8,8 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+import srsly
+
 from spacy_acos.corpus.record import LabelledSentence, Record, one_sentence
 from spacy_acos.doc.char_quad import TERMS, CharQuad, Range
 from spacy_acos.text.domains import GENERAL
@@ -50,7 +52,8 @@ def translated(copies: str) -> list[Record]:
 
 def own_labels(name: str, copies: str) -> Iterator[Record]:
     """The project's own labels: on reviews that were written for it, or stand-off on real ones."""
-    for row in map(json.loads, (ASSETS / f"{name}.jsonl").read_bytes().splitlines()):
+    read = srsly.read_gzip_jsonl if name.endswith(".gz") else srsly.read_jsonl
+    for row in read(ASSETS / name):
         text = row.get("text") or _texts(row["source"], row.get("column"), copies)[row["row"]]
         sentences = [
             LabelledSentence(start, end, [CharQuad(*quad).shift(0) for quad in quads])

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from spacy_acos.corpus.record import Record, one_sentence
-from spacy_acos.doc.char_quad import CharQuad
+from spacy_acos.doc.char_quad import CharQuad, Range
 
 _MARKS = re.compile(r"[.,!?;:…\n](?!\d)")
 _MOST_WORDS, _MOST_JOINED_WORDS = 14, 64
@@ -46,7 +46,7 @@ def lists(records: Sequence[Record], count: int) -> Iterator[Record]:
         for _ in range(chance.randint(2, 7)):
             # Each sentiment is as likely as the other, so that no item can be told from the rest.
             thing, adjective, quad = chance.choice(by_sentiment[chance.choice(_POLES)])
-            ranges = []
+            ranges = list[Range]()
             for term in (adjective, thing) if is_adjective_first else (thing, adjective):
                 text += " " if ranges else joint * bool(text)
                 ranges.append((len(text), len(text := text + term)))

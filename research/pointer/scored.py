@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 from spacy_acos.text.normalize import normalize, sentence_key
 from spacy_acos.text.sentences import sentence_ranges
 
+from ..asking import labelled_reviews
 from ..datasets import fetch
 from .given_terms import SETS, given_terms
 
@@ -22,6 +23,7 @@ Pairs = list[tuple[str, set[tuple[str, str]]]]
 
 
 def scored_texts(copies: str) -> Iterator[str]:
+    yield from (text for _, texts in labelled_reviews("test", copies) for text in texts)
     for split in ("dev", "test"):
         for name in SETS:
             yield from given_terms(name, split, copies)

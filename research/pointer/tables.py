@@ -1,19 +1,21 @@
 """Train the default model's tables of quads. They share no trained weights with the decoders."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import torch
 
 from spacy_acos.model.checkpoint import FAST
 from spacy_acos.model.device import choose_device
+from spacy_acos.model.paired import needs_context
 from spacy_acos.model.pointer.fast import FastNetwork
 from spacy_acos.model.pointer.pieces import CutSentence
 from spacy_acos.model.pointer.storing import load_fast, save_fast
 from spacy_acos.model.pointer.table import QuadTable
 from spacy_acos.pipeline.loading import generator_of, load_pipeline
 from spacy_acos.training.loop import take_steps
+from spacy_acos.training.pointer_examples import PointerExample
 from spacy_acos.training.schedule import linear_rates
 from spacy_acos.training.stepping import Stepper
 
@@ -49,26 +51,31 @@ class TableTrainer(Stepper):
         return {"generation": loss.item()}
 
 
+def _lone_sentences(example: PointerExample) -> Iterator[TableExample]:
+    sentences = example.group.sentences
+    for end, choices in enumerate(example.choices, example.group.context + 1):
+        if not needs_context([x.passage for x in sentences[:end]]):
+            yield TableExample(sentences[end - 1], example.domain, choices)
+
+
 def main() -> None:
     parser = create_parser(__doc__)
     parser.add_argument("--encoder", required=True)
-    parser.add_argument("--tables", type=int, default=2, help="how many the model ends with")
+    parser.add_argument("--tables", type=int, default=3, help="how many the model ends with")
     parser.add_argument("--passes", type=json.loads, default={}, help="JSON, for some parts")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     device, passes = choose_device(args.device), PASSES[TABLE] | args.passes
     encoder = KeptT5(generator_of(load_pipeline(args.encoder)).loaded_model, device)
     network, found = load_fast(TRAINED[FAST], encoder), parts(FAST, args.copies)
-    # A run that was killed goes on with the next table.
+    # A run that was killed goes on with the next table, and a finished one starts anew.
+    if len(network.tables) >= args.tables:
+        network.tables = torch.nn.ModuleList()
     for seed in range(args.seed + len(network.tables), args.seed + args.tables):
         torch.manual_seed(seed)
         ordered = examples(network, found, passes, args.copies, seed)
         encode_once(network, ordered, is_new=False)
-        lone = [
-            TableExample(labelled.sentence, x.domain, choices)
-            for x in ordered
-            for labelled, choices in zip(x.labelled, x.choices, strict=True)
-        ]
+        lone = [x for example in ordered for x in _lone_sentences(example)]
         dealt = list(batches(lone, lambda x: len(x.sentence.ids), _BATCH_PIECES, seed))
         network.tables.append(QuadTable(network.decoder.labels, encoder.width))
         take_steps(

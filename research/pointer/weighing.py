@@ -48,7 +48,7 @@ def _rows(nlp: Language, records: Sequence[Record]) -> Iterator[tuple[Row, list[
     extractor = cast(PairedExtractor, generator_of(nlp).loaded_model.extractor)
     found = extractor.gather([request for _, request in pairs], DecodingSettings())
     for (record, request), (evidence, reading) in zip(pairs, found, strict=True):
-        if needs_context(reading):
+        if needs_context(reading.passages):
             continue
         gold = {key_of(quad, record.text) for quad in quads_in(record, request.passage.extent)}
         offered = quad_features(evidence).items() if gold else ()

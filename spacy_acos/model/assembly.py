@@ -53,4 +53,6 @@ def create_extractor(
         network = create_network(engine_kind, weights, device, encoder_only=True)
     encoder = FrozenT5(verbalizer, network)
     fast = load_fast(weights.folder / POINTER_FILE, encoder).to(device)
+    if not (t5 and spec.weighing):
+        fast.tables = torch.nn.ModuleList()
     return PairedExtractor(spec, t5, fast, encoder) if t5 else PointerExtractor(spec, fast)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from ..doc.char_quad import Range
 from ..formats.codec import ParsedTarget
 from ..text.domains import GENERAL
+from ..text.normalize import Passage
 from .calibration import Calibration, Candidates
 from .extractor import Extractor, Request
 from .inference_settings import DecodingSettings
@@ -56,7 +57,7 @@ class PairedExtractor(Extractor):
             return [written for written, *_ in self._read(requests, settings, calibration, beams=1)]
         return [
             self._pointer.candidates(request, reading, settings, calibration)
-            if needs_context(reading)
+            if needs_context(reading.passages)
             else self._pointer.with_referents(weigh(evidence, self._spec.weighing), reading)
             for request, (evidence, reading) in zip(
                 requests, self.gather(requests, settings), strict=True
@@ -109,9 +110,9 @@ class PairedExtractor(Extractor):
         return draft(self._t5.verbalizer, request, quads, generation.no_opinion_probability > 0.5)
 
 
-def needs_context(reading: Reading) -> bool:
-    """A question or its answer. T5 reads each alone, and so cannot tell what they come to."""
-    *earlier, own = reading.passages
+def needs_context(passages: Sequence[Passage]) -> bool:
+    """Whether the last is a question or its answer, which T5 and the tables would read alone."""
+    *earlier, own = passages
     is_answer = (
         any(_QUESTION.search(x.key) for x in earlier[-1:]) and len(own.words) <= _LONGEST_ANSWER
     )

@@ -46,10 +46,12 @@ def weigh(evidence: Evidence, weights: Mapping[str, float]) -> Candidates:
     readings.append(tabled := _reading_of(evidence.tabled))
     together = [{x[:4] for x in quads} for quads in readings]
     scored = [quad._replace(score=probability(x)) for quad, x in quad_features(evidence).items()]
-    sure = [quad for quad in scored if len(tabled) >= _MANY and _is_sure(quad, evidence.tabled)]
-    kept: list[CharQuad] = []
+    kept, sure = list[CharQuad](), list[CharQuad]()
     for quad in sorted(scored, key=lambda quad: -quad.score):
-        if kept and quad.score < _LEAST_PROBABILITY and quad not in sure:
+        is_new = not any(_have_same_terms(quad, other) for other in kept)
+        if is_new and len(tabled) >= _MANY and _is_sure(quad, evidence.tabled):
+            sure.append(quad)
+        elif kept and quad.score < _LEAST_PROBABILITY:
             continue
         # Two quads that no one reading holds together may be two tries at one opinion.
         apart = (x for x in kept if not any({x[:4], quad[:4]} <= both for both in together))
@@ -63,15 +65,20 @@ def weigh(evidence: Evidence, weights: Mapping[str, float]) -> Candidates:
 
 def _is_sure(quad: CharQuad, tabled: Candidates) -> bool:
     """Whether all but its category is. It must name what it judges, or it would say nothing."""
-    alike = (x for x in tabled.target.quads if (x.aspect, *x[2:4]) == (quad.aspect, *quad[2:4]))
-    return bool(quad.aspect) and sum(x.score for x in alike) >= _SURE_OPINION
+    alike = (x for x in tabled.target.quads if _have_same_terms(quad, x))
+    total = sum(x.score for x in alike if x.sentiment == quad.sentiment)
+    return bool(quad.aspect) and total >= _SURE_OPINION
+
+
+def _have_same_terms(first: CharQuad, second: CharQuad) -> bool:
+    return (first.aspect, first.opinion) == (second.aspect, second.opinion)
 
 
 def _reading_of(tabled: Candidates) -> list[CharQuad]:
     """The best quad of each likely pair of terms."""
     quads, kept = sorted(tabled.target.quads, key=lambda quad: -quad.score), list[CharQuad]()
     for quad in quads:
-        alike = (x.score for x in quads if (x.aspect, x.opinion) == (quad.aspect, quad.opinion))
+        alike = (x.score for x in quads if _have_same_terms(quad, x))
         if all(_are_distinct(quad, other) for other in kept) and sum(alike) >= _LIKELY_TERMS:
             kept.append(quad)
     return kept

@@ -62,5 +62,12 @@ def test_one_of_many_opinions_is_kept_where_only_its_category_is_in_doubt(doubt,
     assert len(calibration.select(found, "cafe", 0.3).quads) == 3
 
 
+def test_an_item_of_a_list_gets_no_second_category_for_being_sure():
+    items = [COLD_SOUP._replace(score=0.9).shift(20 * at) for at in range(4)]
+    second = items[0]._replace(category="PRICE")
+    found = weighed(items, (1, items), (0.01, [*items, second]), tabled=items)
+    assert [quad.category for quad in found.target.quads] == ["FOOD"] * 4
+
+
 def test_a_passage_that_the_pointer_decoder_read_to_its_end_is_not_cut_short():
     assert not weighed([COLD_SOUP], (1, [COLD_SOUP]), notes=[{"kind": "truncated"}]).target.notes

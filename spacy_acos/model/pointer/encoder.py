@@ -103,6 +103,8 @@ class Encoder(nn.Module):
     def drop_layers(self, numbers: Iterable[int]) -> None:
         """The others keep their numbers, by which their pretrained weights are found."""
         for number in sorted(set(numbers) - set(self.dropped)):
+            if str(number) not in self.layers:
+                raise AcosError(f"The encoder in {self._file.parent} has no layer {number}.")
             del self.layers[str(number)]
             self.dropped.append(number)
 

@@ -20,7 +20,7 @@ from .heads import both_ways, glance
 _WIDTH, _TERM_WIDTH = 256, 96
 _LONGEST_TERM = 10
 # Of each kind, a sentence has a term for every so many words, and these few more.
-_WORDS_TO_A_TERM, _FEWEST_TERMS = 6, 6
+_WORDS_TO_A_TERM, _FEWEST_TERMS = 3, 4
 # Distances between terms count up to this.
 _FARTHEST = 16
 _LEAST_PROBABILITY = 0.01
@@ -41,7 +41,9 @@ class _Terms(NamedTuple):
     last: Tensor
     logits: Tensor
     vectors: Tensor  # (rows, terms, width)
-    loss: Tensor
+    # Of every run of words, as (rows, first word, length): its logit, and whether it is labelled.
+    all_logits: Tensor
+    wanted: Tensor
 
 
 class _TermFinder(nn.Module):
@@ -63,22 +65,23 @@ class _TermFinder(nn.Module):
         starts, ends, insides = self.parts(x).chunk(3, 2)
         means = following(insides).cumsum(2) / (1 + last - first)[..., None]
         hidden = (starts[:, :, None] + following(ends) + means + self.lengths).relu()
-        logits = self.score(hidden)[..., 0].masked_fill(~is_term, MASKED)
-        wanted, (row, start, end) = torch.zeros_like(logits), labelled.T
+        scored = self.score(hidden)[..., 0].masked_fill(~is_term, MASKED)
+        wanted, (row, start, end) = torch.zeros_like(scored), labelled.T
         wanted[row, start, end - start] = 1
-        loss = F.binary_cross_entropy_with_logits(logits[is_term], wanted[is_term], reduction="sum")
 
         counts = _FEWEST_TERMS + lengths // _WORDS_TO_A_TERM
-        best = (logits - wanted * MASKED).flatten(1).topk(int(counts.max())).indices
+        best = (scored - wanted * MASKED).flatten(1).topk(int(counts.max())).indices
         # A sentence's terms must not depend on the longest in its batch.
         is_spare = torch.arange(best.shape[1], device=x.device) >= counts[:, None]
-        logits = logits.flatten(1).gather(1, best).masked_fill(is_spare, MASKED)
+        logits = scored.flatten(1).gather(1, best).masked_fill(is_spare, MASKED)
         start, end = best // _LONGEST_TERM, last.flatten()[best]
         places = first[:, 0]
         inside = ((places >= start[..., None]) & (places <= end[..., None])).to(x.dtype)
         edges = [(places == edge[..., None]).to(x.dtype) for edge in (start, end)]
         parts = torch.stack([*edges, F.normalize(inside, 1, 2)], 2).flatten(1, 2) @ x
-        return _Terms(start, end, logits, self.describe(parts.view(*best.shape, -1)), loss)
+        return _Terms(
+            start, end, logits, self.describe(parts.view(*best.shape, -1)), scored, wanted
+        )
 
 
 class _Cells(NamedTuple):
@@ -161,13 +164,11 @@ class QuadTable(nn.Module):
             )
         )
         quad, *places = (opinion[..., None] & aspect[:, None]).nonzero().T
-        wanted, is_cell = torch.zeros_like(cells.logits), cells.logits > MASKED / 2
+        wanted = torch.zeros_like(cells.logits)
         wanted[row[quad], *places] = 1
-        total = cells.opinions.loss + cells.aspects.loss
-        for logits, right in ((cells.logits[is_cell], wanted[is_cell]), (cells.silence, is_silent)):
-            total = total + F.binary_cross_entropy_with_logits(
-                logits, right.float(), reduction="sum"
-            )
+        total = _binary_loss(cells.logits, wanted) + _binary_loss(cells.silence, is_silent.float())
+        for terms in (cells.opinions, cells.aspects):
+            total = total + _binary_loss(terms.all_logits, terms.wanted)
         labels = self._labels(cells.hidden[row[quad], *places], domain[row[quad]])
         for logits, right in zip(labels, quads[quad, Slot.CATEGORY :].T, strict=True):
             total = total + F.cross_entropy(logits, right, ignore_index=UNLABELLED, reduction="sum")
@@ -210,3 +211,8 @@ class QuadTable(nn.Module):
         about = self.drop(hidden + self.about(self.drop(hidden)))
         categories = self.categories(about) + self.label_words(about) @ self.category_words.T
         return categories.masked_fill(~self.in_domain[domain], MASKED), self.sentiments(about)
+
+
+def _binary_loss(logits: Tensor, wanted: Tensor) -> Tensor:
+    is_real = logits > MASKED / 2
+    return F.binary_cross_entropy_with_logits(logits[is_real], wanted[is_real], reduction="sum")

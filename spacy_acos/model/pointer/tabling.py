@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import mean
+from typing import cast
 
 import torch
 
@@ -14,7 +15,7 @@ from ..lanes import batches_within, read_in_lanes
 from .choices import Labels, chosen_quad
 from .fast import FastNetwork
 from .pieces import CutSentence
-from .table import Filled
+from .table import Filled, QuadTable
 
 _PIECES_AT_ONCE = {"cpu": 1024, "cuda": 16384}
 
@@ -33,7 +34,7 @@ def tabled(
         for part in batches_within(lengths, _PIECES_AT_ONCE[network.device.type]):
             vectors = network.lone_vectors([sentences[i] for i in order[part]])
             domains = [requests[i].domain for i in order[part]]
-            by_table = (table.fill(vectors, domains) for table in network.tables)
+            by_table = (cast(QuadTable, x).fill(vectors, domains) for x in network.tables)
             for i, *filled in zip(order[part], *by_table, strict=True):
                 yield i, _mean(filled, sentences[i], labels, whole_terms)
 

@@ -9,7 +9,7 @@ from spacy_acos.model.pointer.decoder import PointerDecoder
 from spacy_acos.model.pointer.encoder import Encoder
 from spacy_acos.model.pointer.pieces import PieceCutter, grouped
 from spacy_acos.model.pointer.search import search
-from spacy_acos.model.pointer.storing import base_of
+from spacy_acos.model.pointer.storing import base_of, load_small, save_small
 from spacy_acos.text.normalize import normalize
 
 
@@ -41,6 +41,19 @@ def test_the_encoder_gives_what_transformers_does(kind, folder, tmp_path):
     found = encoder(encoder.embed(sum(rows, [])), list(map(len, rows)))
     expected = [reference(torch.tensor([row])).last_hidden_state[0] for row in rows]
     torch.testing.assert_close(found, torch.cat(expected), atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.slow
+@torch.no_grad()
+def test_a_model_that_dropped_layers_is_stored_without_them(tmp_path):
+    network = load_small(BUNDLED_FOLDER / SMALL_FILE)
+    network.encoder.drop_layers([1, 5])
+    save_small(network, tmp_path / SMALL_FILE)
+    stored, embedded = load_small(tmp_path / SMALL_FILE).encoder, network.encoder.embed([0, 70, 2])
+    assert list(stored.layers) == list(network.encoder.layers) and "5" not in stored.layers
+    torch.testing.assert_close(stored(embedded, [3]), network.encoder(embedded, [3]))
+    with pytest.raises(AcosError, match="has no layer 12"):
+        stored.drop_layers([12])
 
 
 def test_an_encoder_of_another_kind_is_refused(tiny_t5):
