@@ -61,7 +61,7 @@ def _lone_sentences(example: PointerExample) -> Iterator[TableExample]:
 def main() -> None:
     parser = create_parser(__doc__)
     parser.add_argument("--encoder", required=True)
-    parser.add_argument("--tables", type=int, default=3, help="how many the model ends with")
+    parser.add_argument("--tables", type=int, default=2, help="how many the model ends with")
     parser.add_argument("--passes", type=json.loads, default={}, help="JSON, for some parts")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
