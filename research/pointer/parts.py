@@ -22,7 +22,7 @@ from .reviews import (
     whole_reviews,
     without_intensifiers,
 )
-from .roughening import lists, misspelt, run_ons
+from .roughening import lists, misspelt, run_ons, unaccented
 from .scored import scored_keys
 from .teacher import taught
 
@@ -57,6 +57,7 @@ _PASSES = {
     "translated": (0, 1, 0),
     "other languages, real": (0, 2, 0),
     "other languages, written": (0, 2.2, 0),
+    "unaccented": (0, 1.5, 0),
     "taught": (1, 0.2, 0),
     "given terms": (1, 1, 0),
 }
@@ -119,6 +120,8 @@ def parts(model: str, copies: str) -> dict[str, list[Record]]:
         found["translated"] = translated(copies)
         found["other languages, real"] = list(own_labels("languages/real.jsonl.gz", copies))
         found["other languages, written"] = list(own_labels("languages/written.jsonl", copies))
+        accented = found["translated"] + found["other languages, written"]
+        found["unaccented"] = list(unaccented(accented))
     return found
 
 

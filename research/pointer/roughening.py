@@ -2,9 +2,11 @@
 
 import random
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import ne
 
 from spacy_acos.corpus.record import Record, one_sentence
 from spacy_acos.doc.char_quad import CharQuad, Range
@@ -14,6 +16,12 @@ _MOST_WORDS, _MOST_JOINED_WORDS = 14, 64
 _LONG_WORD = re.compile(r"[a-z]{4,}")
 _IS = re.compile(r" (is|are|was|were|feels?) ((very|so|really|quite|a bit|a little) )?")
 _POLES = ("positive", "negative")
+_PLAIN_LETTERS = str.maketrans("ıłđ", "ild") | {
+    code: ord(letter)
+    for code in range(0xC0, 0x1F00)
+    if (letter := unicodedata.normalize("NFD", chr(code))[0]).isascii()
+}
+_LEAST_ACCENTED = 0.04
 _MISSPELT_SHARE = 0.35
 
 
@@ -61,6 +69,14 @@ def _thing_and_adjective(quad: CharQuad, text: str) -> tuple[str, str] | None:
         return None
     thing, adjective = text[slice(*quad.aspect)], text[slice(*quad.opinion)]
     return (thing, adjective) if thing.count(" ") < 2 and adjective.isalpha() else None
+
+
+def unaccented(records: Sequence[Record]) -> Iterator[Record]:
+    """As they are typed on an English keyboard, where that changes much."""
+    for record in records:
+        text = record.text.translate(_PLAIN_LETTERS)
+        if sum(map(ne, text, record.text)) >= _LEAST_ACCENTED * len(text):
+            yield replace(record, text=text)
 
 
 def misspelt(records: Sequence[Record], count: int) -> Iterator[Record]:

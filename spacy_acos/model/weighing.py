@@ -14,7 +14,7 @@ from .calibration import Candidates, logit
 Features = dict[str, float]
 
 # A less probable quad is only offered where there is no other.
-_LEAST_PROBABILITY = 0.2
+_LEAST_PROBABILITY = 0.25
 # A quad that only the tables found is weighed from this probability.
 _LEAST_TABLED = 0.08
 # The tables leave out what is less probable than twice this.

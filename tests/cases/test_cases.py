@@ -15,8 +15,8 @@ pytestmark = pytest.mark.slow
 
 # The least share of a kind that must pass. Any other kind must pass whole.
 PASS_RATES = {"sarcasm": 4 / 6, "comparison": 3 / 5, "cross pairing": 1 / 2}
-# The default model passes no whole case of these, so they are held to the opinions that it finds.
-FOUND_RATES = {"many aspects": 0.4, "implicit price": 0.25}
+# The default model passes few whole cases of these, so they are held to the opinions that it finds.
+FOUND_RATES = {"many aspects": 0.7, "implicit price": 0.5}
 NEGATOR = re.compile(r"n['’]t\b|\b(not|cannot|no|never|far from|anything but)\b", re.IGNORECASE)
 
 

@@ -23,7 +23,7 @@ def verdicts(doc):
     [
         ("Liked: The pool\nDisliked: The towels", [("pool", "positive"), ("towels", "negative")]),
         ("Cons: honestly the waiters were great", [("waiters", "positive")]),
-        ("Cons: a bigger desk would be nice", [("desk", "negative")]),
+        ("Cons: it would be nice to have a desk", [("desk", "negative")]),
         ("Coffee 9/10, parking 2/10", [("Coffee", "positive"), ("parking", "negative")]),
         ("Music\n☐ Wonderful\n☑ Boring", [("Music", "negative")]),
         ("0/10", [(None, "negative")]),
