@@ -8,9 +8,9 @@ from itertools import groupby
 from ...doc.char_quad import Range
 from ..markup import Rewritten, markup_edits
 from ..normalize import Passage
-from .lexicon import is_placeholder
 from .lists import find_lists
 from .marks import Layout, Side
+from .placeholders import is_placeholder
 from .ratings import find_ratings
 from .ticks import find_ticks
 

@@ -1,4 +1,4 @@
-"""The words of headings, placeholders and plain verdicts, in the usual languages of reviews."""
+"""The words of headings and plain verdicts, in the usual languages of reviews."""
 
 import re
 import unicodedata
@@ -40,7 +40,7 @@ def _by_sentiment(**words: str) -> dict[str, str]:
 
 
 # These name a side, and say nothing else.
-_NAMES = _by_sentiment(
+SIDE_NAMES = _by_sentiment(
     positive="""pros positives advantages strengths upsides upside pluses plusses likes liked
     highlights merits standouts vorteile stärken pluspunkte avantages atouts ventajas vantagens
     pregi vantaggi voordelen pluspunten zalety plusy klady výhody fördelar fordele fordeler plussat
@@ -57,7 +57,7 @@ _NAMES = _by_sentiment(
     ข้อเสีย السلبيات سلبيات العيوب عيوب חסרונות नुकसान""",
 )
 # These may also be an opinion, or a topic.
-_HINTS = _by_sentiment(
+SIDE_HINTS = _by_sentiment(
     positive="""good great best positive plus pro like love loved loves enjoy enjoyed appreciate
     appreciated favourite favorite favourites favorites impressed works worked useful helpful
     advantage strength strong benefits perks highs hits wins yay praise fan curti gut gutes positiv
@@ -86,7 +86,7 @@ _PHRASES = [
         "(?:would you|needs? to|to) (?:change|improve)|needs improve?ment": "improve",
     }.items()
 ]
-_NEGATORS = word_set(
+NEGATORS = word_set(
     """not didnt dont doesnt wasnt isnt least less no nicht weniger pas moins menos não non meno
     niet minder nie tidak не"""
 )
@@ -137,8 +137,8 @@ def heading_of(label: str) -> Heading | None:
     for phrase, word in _PHRASES:
         said = phrase.sub(word, said)
     words = said.split()
-    cores = [at for at, word in enumerate(words) if word in _NAMES or word in _HINTS]
-    sentiments = {_NAMES.get(words[at]) or _HINTS[words[at]] for at in cores}
+    cores = [at for at, word in enumerate(words) if word in SIDE_NAMES or word in SIDE_HINTS]
+    sentiments = {SIDE_NAMES.get(words[at]) or SIDE_HINTS[words[at]] for at in cores}
     if len(sentiments) != 1:
         return None
     end = next((at for at in range(cores[0], len(words)) if words[at] in _TOPIC_STARTS), None)
@@ -147,57 +147,21 @@ def heading_of(label: str) -> Heading | None:
         return None
     others = {word for at, word in enumerate(words[:end]) if at not in cores}
     # "What I like about it is the price" is a sentence.
-    if others - _FILLERS - _NEGATORS or (end and _COPULAS.intersection(words[end:])):
+    if others - _FILLERS - NEGATORS or (end and _COPULAS.intersection(words[end:])):
         return None
     sentiment, core = sentiments.pop(), words[cores[0]]
     # "Not bad" and "No pros" head nothing.
-    if others & _NEGATORS:
-        if sentiment == NEGATIVE or (core in _NAMES and core != "liked"):
+    if others & NEGATORS:
+        if sentiment == NEGATIVE or (core in SIDE_NAMES and core != "liked"):
             return None
         sentiment = NEGATIVE
     has_topic = end is not None and end + 1 < len(words)
-    is_name = core in _NAMES and not (core.endswith("liked") and (others or has_topic))
+    is_name = core in SIDE_NAMES and not (core.endswith("liked") and (others or has_topic))
     is_framed = (is_question and len(words) > 2) or others & _FRAMES
     if is_name or (is_framed and "it" not in others):
         return Heading(sentiment, Certainty.NAME)
-    is_phrase = core in _NAMES or (others - {"very", "so", "really"} and "it" not in others)
+    is_phrase = core in SIDE_NAMES or (others - {"very", "so", "really"} and "it" not in others)
     return Heading(sentiment, Certainty.PHRASE if is_phrase else Certainty.HINT)
-
-
-_NOTHING = word_set(
-    """nothing none na nil nada nichts nix keine keiner keins rien aucun aucune ras néant ninguno
-    ninguna ningún nenhum nenhuma niente nulla nessuno nessuna niets niks geen nvt brak nic yok
-    hiçbiri inget ingen ingenting ничего нет нету немає нічого 无 無 没有 沒有 暂无 暂时没有
-    暂时没发现 なし 特になし 特にない 特にありません ない 없음 없어요 없습니다 ไม่มี"""
-)
-_DENIALS = _NEGATORS | word_set("nope cant cannot couldnt havent zero tbd n 0 لا")
-# What a placeholder may go on with: "None that I can think of", "Nichts zu bemängeln".
-_PADDING = word_set(
-    """a v t i we it there s is was are were really honestly absolutely at all so far yet much many
-    any anything one thing that this to of about in particular special major significant serious
-    real big can could think thought find found ve have had come comes came mind say add report note
-    mention mentioning worth speak complain fault applicable comment comments whatsoever for now the
-    moment time me else stay here gar überhaupt bisher bislang zu bemängeln beanstanden meckern es
-    gab gibt du tout à signaler redire dire de particulier spécial pour l instant le en especial que
-    destacar objetar absoluto por ahora hay momento declarar reclamar até agora tem di da segnalare
-    ma ada пока не обнаружено выявлено нашел нашла заметил заметила 딱히 يوجد شيء"""
-)
-
-
-def is_placeholder(text: str, sentiment: str | None) -> bool:
-    """Whether it only says that there is nothing on this side. With no side, it must be plain."""
-    words = plain_words(text)
-    if sentiment is None:
-        return " ".join(words) in ("nothing", "none", "n a", "nichts", "no negative", "no positive")
-    said = set(words) - _PADDING
-    own = {word for word in said if (_NAMES.get(word) or _HINTS.get(word)) == sentiment}
-    # "Nothing I didn't like" and "Nothing wrong".
-    if sentiment == NEGATIVE and said & _NOTHING:
-        own |= said & ({"wrong"} | ({"like"} if said & _NEGATORS else set()))
-    # "Not good" is a complaint wherever it stands.
-    if own & {"good", "great", "bad", "helpful", "useful", "works"} and not said & _NOTHING:
-        return False
-    return bool(said - own) and said - own <= _NOTHING | _DENIALS
 
 
 _VERDICTS = _by_sentiment(
@@ -214,7 +178,7 @@ _VERDICTS = _by_sentiment(
 )
 _DENIED = word_set("no never without zero kein keine ohne sans aucun sin sem")
 _UNREAL = (
-    _NEGATORS
+    NEGATORS
     | _DENIED
     | word_set(
         """would could should wish if need needs needed lack lacks lacking too only hard cant cannot

@@ -8,8 +8,9 @@ import regex
 
 from ...doc.char_quad import Range, stripped
 from ..sentences import LINE, sentence_ranges
-from .lexicon import Certainty, Heading, heading_of, is_placeholder, plain_words, word_set
+from .lexicon import Certainty, Heading, heading_of, plain_words, word_set
 from .marks import NEGATIVE, POSITIVE, Layout, LayoutPoint, Side
+from .placeholders import denial_in
 
 _RULE = re.compile(r"[-–—=_*~#]{3,}")
 _BULLET = regex.compile(
@@ -199,12 +200,12 @@ def _add_side(layout: Layout, text: str, part: _Part, sentiment: str, is_whole: 
             return
         clauses = _split(text, (start, end), _ITEM_BREAK)
         opening = _split(text, clauses[0], _ASIDE_START)[0]
-        if start == part.start and is_placeholder(text[slice(*opening)], sentiment):
-            layout.skipped.append(opening)
+        if start == part.start and (denial := denial_in(text, opening, sentiment)):
+            layout.skipped.append(denial)
             # In "Nothing, it was all perfect", the rest is not on this side.
-            if not _EXCEPTION.match(text, opening[1]):
+            if not _EXCEPTION.match(text, denial[1]):
                 return
-            layout.sides.append(Side((opening[1], end), sentiment))
+            layout.sides.append(Side((denial[1], end), sentiment))
             continue
         layout.sides.append(Side((start, end), sentiment))
         layout.points += [LayoutPoint(item, None, sentiment) for item in _items(text, clauses)]
