@@ -110,9 +110,10 @@ def quad_features(evidence: Evidence) -> dict[CharQuad, Features]:
     beams = [(exp(total - best_total), _scores(target.quads)) for total, target in evidence.pointed]
     written, tabled = (_scores(x.target.quads) for x in (evidence.written, evidence.tabled))
     pointed = _scores([quad for _, target in evidence.pointed for quad in target.quads])
-    found = {}
-    for quad in (*written, *pointed, *(x for x in tabled if tabled[x] >= _LEAST_TABLED)):
-        share = sum(x for x, quads in beams if quad in quads) / sum(x for x, _ in beams)
+    likely = (quad for quad, score in tabled.items() if score >= _LEAST_TABLED)
+    all_beams, found = sum(x for x, _ in beams), {}
+    for quad in dict.fromkeys((*written, *pointed, *likely)):
+        share = sum(x for x, quads in beams if quad in quads) / all_beams
         features = {"bias": 1, "share of beams": share}
         for name, scores in (("T5", written), ("pointer", pointed)):
             features[f"{name}, has it"] = quad in scores

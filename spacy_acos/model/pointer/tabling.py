@@ -50,4 +50,4 @@ def _mean(
             quad = chosen_quad(made, sentence.passage, labels, whole_terms=whole_terms)
             totals[quad] += probability / len(tables)
     quads = [quad._replace(score=min(1, total)) for quad, total in totals.items()]
-    return Candidates(ParsedTarget(quads), mean(x.no_opinion_probability for x in tables), True)
+    return Candidates(ParsedTarget(quads), mean(x.no_opinion_probability for x in tables))
